@@ -1,0 +1,92 @@
+# make            build/gpuimg, with CUDA if nvcc is found
+# make deps       install what the build and the tests need (Debian, Ubuntu)
+# make demo       run the samples, leaving pictures in build/demo
+# make test       all tests; those that need a GPU are skipped without one
+# make bench      speed beside libvips, Netpbm and NPP
+# make lint       formatters and linters
+#
+# CUDA=1 makes a missing nvcc an error, CUDA=0 leaves CUDA out. CUDA_ARCH="86 90" narrows the cards.
+# WERROR=1 makes warnings errors. SANITIZE=address,undefined builds with sanitizers. BUILD=DIR moves the output.
+
+BUILD ?= build
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+CFLAGS ?= -O3
+CXXFLAGS ?= -O2
+MAKEFLAGS += --no-builtin-rules --jobs=$(shell nproc)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all deps demo clean FORCE
+
+HAVE_NVCC := $(if $(NVCC),$(shell command -v $(NVCC)))
+ifeq ($(CUDA)$(HAVE_NVCC),1)
+$(error CUDA=1, but nvcc was not found; install the CUDA toolkit or set NVCC)
+endif
+WITH_CUDA := $(if $(filter 0,$(CUDA)),,$(HAVE_NVCC))
+
+# Contraction and fast math would make the bytes depend on the device.
+COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -MMD -MP \
+	$(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(CPPFLAGS) $(CFLAGS)
+LINK_FLAGS := -pthread $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
+LIBS := -lnetpbm -lm
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+HOST_SOURCES := $(wildcard ops/*.c ops/*/*.c formats/*.c cli/*.c cli/*/*.c)
+CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*/*.cu)
+MAIN_OBJECT := $(call objects,cli/main.c)
+HOST_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(HOST_SOURCES)))
+
+ifdef WITH_CUDA
+CUDA_ARCH ?= $(filter 75 80 86 89 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+ARCHS := $(subst sm_,,$(CUDA_ARCH))
+# Cards with no machine code here compile the PTX, which must not be newer than they are.
+PTX_ARCH := $(firstword $(filter 90,$(ARCHS)) $(lastword $(ARCHS)))
+NVCC_FLAGS := -std=c++17 -O3 -I. -fmad=false -MMD -MP -Xfatbin -compress-all \
+	-Xcompiler -ffp-contract=off,-Wall,-fno-exceptions $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
+	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+	-gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
+	-DCUDA_TARGETS='"$(addprefix sm_,$(ARCHS)) and PTX"' $(NVCCFLAGS)
+CUDA_ROOT := $(dir $(realpath $(HAVE_NVCC)))..
+DEVICE_OBJECTS := $(call objects,$(CUDA_SOURCES))
+# The static C++ runtime saves every command the loading of the shared one.
+DEVICE_LIBS := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -l:libstdc++.a -static-libgcc -ldl -lrt
+else
+DEVICE_OBJECTS := $(call objects,cuda/absent.c)
+endif
+
+all: $(BUILD)/gpuimg
+
+$(BUILD)/gpuimg: $(MAIN_OBJECT) $(HOST_OBJECTS) $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
+	$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
+ifndef WITH_CUDA
+	@echo "note: $@ is CPU-only, because $(if $(HAVE_NVCC),CUDA=0 was given,nvcc was not found)"
+endif
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/c.flags
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) -c -o $@ $<
+
+$(BUILD)/obj/%.cu.o: %.cu $(BUILD)/nvcc.flags
+	@mkdir -p $(@D)
+	$(NVCC) $(NVCC_FLAGS) -c -o $@ $<
+
+# These files change only when the flags do. Everything waits on them, and so on `deps` if that was asked for.
+c_FLAGS = $(CC) $(C_FLAGS)
+nvcc_FLAGS = $(WITH_CUDA) $(subst ',,$(NVCC_FLAGS))
+$(BUILD)/c.flags $(BUILD)/nvcc.flags: $(BUILD)/%.flags: FORCE | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo '$($*_FLAGS)' | cmp -s - $@ || echo '$($*_FLAGS)' > $@
+
+deps:
+	@tests/install-deps build test
+
+demo: $(BUILD)/gpuimg
+	PATH="$(abspath $(BUILD)):$$PATH" samples/demo.sh $(BUILD)/demo
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/obj $(BUILD)/shim -name '*.d' 2>/dev/null)

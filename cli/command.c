@@ -1,0 +1,136 @@
+#include "cli/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/suggest.h"
+#include "cli/tools.h"
+#include "cli/words.h"
+#include "ops/table.h"
+
+typedef struct {
+    Command *command;
+    Words words;
+    const Op *op; /* the one that options go to; NULL where an op's name is due */
+    void *params;
+    const Option *argument; /* the op's next argument by position, or NULL */
+} Parser;
+
+static const Option *next_argument(const Option *option) {
+    while (option && option->help && option->name)
+        option++;
+    return option && option->help ? option : NULL;
+}
+
+static Status unknown_op(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (const Op *const *op = op_table; *op; op++)
+        suggestion_consider(&suggestion, (*op)->name);
+    if (tool_named(name)) return FAIL_USAGE(error, "'%s' must be the first word", name);
+    for (const Tool *const *tool = tool_table; *tool; tool++)
+        suggestion_consider(&suggestion, (*tool)->name);
+    if (suggestion.best) return FAIL_USAGE(error, "unknown op '%s'; did you mean '%s'?", name, suggestion.best);
+    return FAIL_USAGE(error, "unknown op '%s'; 'gpuimg --help' lists the ops", name);
+}
+
+static Status begin_step(Parser *parser, const char *name, Error *error) {
+    Command *command = parser->command;
+    const Op *op = op_named(name);
+    if (!op) return unknown_op(name, error);
+    if (command->step_count == MAX_STEPS)
+        return FAIL_USAGE(error, "a chain may have at most %d ops", MAX_STEPS);
+    if (command->step_count > 0 && op->kind == OP_SOURCE)
+        return FAIL_USAGE(error, "%s makes an image from nothing, so it must come first", name);
+    if (command->step_count > 0 && last_op(command)->report)
+        return FAIL_USAGE(error, "%s prints a report, so it must come last", last_op(command)->name);
+    parser->params = calloc(1, op->params_size + 1);
+    if (!parser->params) return FAIL_MEMORY(error);
+    if (op->defaults) memcpy(parser->params, op->defaults, op->params_size);
+    command->steps[command->step_count++] = (Step){op, parser->params};
+    parser->op = op;
+    parser->argument = next_argument(op->options);
+    return STATUS_OK;
+}
+
+static Status end_step(Parser *parser, Error *error) {
+    if (!parser->op)
+        return FAIL_USAGE(error, parser->command->step_count ? "'then' needs an op after it"
+                                                             : "name an op; 'gpuimg --help' lists them");
+    if (parser->argument)
+        return FAIL_USAGE(error, "%s is missing: %s", parser->argument->value, parser->argument->help);
+    if (parser->op->check) TRY(parser->op->check(parser->params, error));
+    parser->op = NULL;
+    return STATUS_OK;
+}
+
+static Status take_word(Parser *parser, bool options_ended, Error *error) {
+    Command *command = parser->command;
+    if (!options_ended && is_option(*parser->words.next)) {
+        OptionScope scopes[] = {{parser->op ? parser->op->options : NULL, parser->params},
+                                {settings_options, &command->settings}};
+        return take_option(&parser->words, scopes, COUNT_OF(scopes), error);
+    }
+    const char *word = *parser->words.next++;
+    if (!parser->op) return begin_step(parser, word, error);
+    if (!options_ended && strcmp(word, "then") == 0) {
+        if (command->path_count > 0)
+            return FAIL_USAGE(error, "'%s' stands before 'then'; paths go after the last op",
+                              command->paths[0]);
+        return end_step(parser, error);
+    }
+    if (parser->argument) {
+        TRY(store_option(parser->argument, word, parser->params, error));
+        parser->argument = next_argument(parser->argument + 1);
+    } else {
+        command->paths[command->path_count++] = word;
+    }
+    return STATUS_OK;
+}
+
+static Status parse_words(Parser *parser, Error *error) {
+    const Settings *settings = &parser->command->settings;
+    bool options_ended = false;
+    while (parser->words.next < parser->words.end) {
+        if (!options_ended && strcmp(*parser->words.next, "--") == 0) {
+            options_ended = true;
+            parser->words.next++;
+            continue;
+        }
+        TRY(take_word(parser, options_ended, error));
+        if (settings->help && parser->op) break;
+    }
+    return settings->help || settings->version ? STATUS_OK : end_step(parser, error);
+}
+
+static Status check_paths(const Command *command, Error *error) {
+    bool source = first_op(command)->kind == OP_SOURCE, report = last_op(command)->report != NULL;
+    if (source && report && command->path_count > 0)
+        return FAIL_USAGE(error, "'%s': a chain from a source to a report takes no path", command->paths[0]);
+    if (source && command->path_count > 1)
+        return FAIL_USAGE(error, "%s reads no image, so it takes one path, the output",
+                          first_op(command)->name);
+    if (!report && command->path_count > 2)
+        return FAIL_USAGE(error, "'%s' is a third path; for many inputs, use --out-dir DIR", command->paths[2]);
+    if (!report && command->settings.json)
+        return FAIL_USAGE(error, "--json is for reports, such as info and sum");
+    return STATUS_OK;
+}
+
+Status command_parse(Command *command, int count, char *const *words, Error *error) {
+    *command =
+        (Command){.settings = default_settings, .paths = calloc((size_t)count + 1, sizeof *command->paths)};
+    if (!command->paths) return FAIL_MEMORY(error);
+    Parser parser = {.command = command, .words = {words, words + count}};
+    Status status = parse_words(&parser, error);
+    if (status != STATUS_OK && parser.op) error_blame(error, parser.op->name);
+    if (status != STATUS_OK || command->settings.help || command->settings.version) return status;
+    TRY(check_paths(command, error));
+    return settings_resolve(&command->settings, error);
+}
+
+void command_free(Command *command) {
+    for (int i = 0; i < command->step_count; i++)
+        free((void *)command->steps[i].params);
+    free(command->paths);
+    *command = (Command){0};
+}

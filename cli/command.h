@@ -1,0 +1,26 @@
+/* A parsed command line. */
+#pragma once
+
+#include "cli/settings.h"
+#include "ops/core/plan.h"
+
+typedef struct {
+    Step steps[MAX_STEPS];
+    int step_count;
+    const char **paths;
+    int path_count;
+    Settings settings;
+} Command;
+
+/* `words` leaves out the program's name and must outlive the command. With settings.help or settings.version
+ * set, the rest may be incomplete. Call command_free() whatever the result. */
+Status command_parse(Command *command, int count, char *const *words, Error *error);
+void command_free(Command *command);
+
+static inline const Op *first_op(const Command *command) {
+    return command->steps[0].op;
+}
+
+static inline const Op *last_op(const Command *command) {
+    return command->steps[command->step_count - 1].op;
+}

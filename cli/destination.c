@@ -1,0 +1,57 @@
+#include "cli/destination.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "formats/netpbm.h"
+#include "formats/table.h"
+
+static const char *extension_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return dot && dot != name && dot[1] ? dot + 1 : NULL;
+}
+
+static Status unknown_format(const char *name, bool from_extension, Error *error) {
+    error_set(error, "cannot write the format '%s'; %s one of", name,
+              from_extension ? "end the name in, or give --format," : "choose");
+    for (const WriteFormat *const *format = write_formats; *format; format++)
+        error_set(error, "%s %s", error->cause, (*format)->name);
+    return STATUS_USAGE;
+}
+
+Status destination_choose(Destination *destination, const char *path, const Settings *settings, Error *error) {
+    const char *name = settings->format ? settings->format : extension_of(path);
+    *destination = (Destination){.path = path,
+                                 .format = name ? write_format_named(name) : &pnm_writer,
+                                 .options = {.plain = settings->plain}};
+    if (!destination->format) {
+        Status status = unknown_format(name, !settings->format, error);
+        error_blame(error, settings->format ? "--format" : path);
+        return status;
+    }
+    if (settings->plain && !destination->format->has_plain_form)
+        return FAIL_USAGE(error, "--plain is for PBM, PGM and PPM; %s has no plain form",
+                          destination->format->name);
+    if (strcmp(path, "-") == 0 && !settings->plain && isatty(STDOUT_FILENO))
+        return FAIL_USAGE(error, "will not write a binary image to a terminal; name an output file, redirect "
+                                 "with '>', or add --plain");
+    return STATUS_OK;
+}
+
+Status destination_next_image(Destination *destination, Error *error) {
+    if (destination->encoder) return STATUS_OK;
+    TRY(output_open(&destination->output, destination->path, error));
+    return encoder_open(destination->format, &destination->output, destination->options, &destination->encoder,
+                        error);
+}
+
+Status destination_commit(Destination *destination, Error *error) {
+    TRY(encoder_finish(destination->encoder, error));
+    return output_commit(&destination->output, error);
+}
+
+void destination_close(Destination *destination) {
+    encoder_close(destination->encoder);
+    destination->encoder = NULL;
+    output_close(&destination->output);
+}

@@ -1,0 +1,23 @@
+/* OUT: its format, and the file behind it. */
+#pragma once
+
+#include "cli/settings.h"
+#include "formats/encoder.h"
+
+typedef struct {
+    const char *path;
+    const WriteFormat *format;
+    EncodeOptions options;
+    Output output;
+    Encoder *encoder; /* NULL until the first image */
+} Destination;
+
+/* Finds the usage errors, and touches no file. */
+Status destination_choose(Destination *destination, const char *path, const Settings *settings, Error *error);
+
+/* Readies `encoder` for one more image. */
+Status destination_next_image(Destination *destination, Error *error);
+
+Status destination_commit(Destination *destination, Error *error);
+/* Discards what was not committed. */
+void destination_close(Destination *destination);

@@ -1,0 +1,61 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/help.h"
+#include "cli/report.h"
+#include "cli/run.h"
+#include "formats/temporary.h"
+
+static void clean_up_and_die(int number) {
+    temporary_remove_all();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void set_up_signals(void) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (signal(endings[i], clean_up_and_die) == SIG_IGN) signal(endings[i], SIG_IGN); /* under nohup */
+    /* A closed pipe ends the run quietly, even if the parent ignores the signal. */
+    signal(SIGPIPE, clean_up_and_die);
+    /* A file size limit becomes a failed write with a message. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static Status run_ops(int count, char **words) {
+    Command command;
+    Error error;
+    Status status = command_parse(&command, count, words, &error);
+    if (status != STATUS_OK)
+        print_error(&error);
+    else if (command.settings.version)
+        print_version();
+    else if (command.settings.help && command.step_count > 0)
+        print_op_help(last_op(&command));
+    else if (command.settings.help)
+        print_main_help();
+    else
+        status = run_command(&command);
+    command_free(&command);
+    return status;
+}
+
+static Status run_tool(const Tool *tool, Words words) {
+    Error error;
+    Status status = tool->run(words, &error);
+    if (status != STATUS_OK) print_error(&error);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    set_up_signals();
+    const Tool *tool = argc > 1 ? tool_named(argv[1]) : NULL;
+    Status status = tool ? run_tool(tool, (Words){argv + 2, argv + argc}) : run_ops(argc - 1, argv + 1);
+    if (status == STATUS_OK && fflush(stdout) != 0) {
+        fprintf(stderr, "gpuimg: standard output: %s\n", strerror(errno));
+        return STATUS_FAILED;
+    }
+    return (int)status;
+}

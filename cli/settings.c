@@ -1,0 +1,56 @@
+#include "cli/settings.h"
+
+#include <stdlib.h>
+
+#include "ops/core/cores.h"
+#include "ops/core/pool.h"
+#include "ops/core/simd.h"
+
+#define FIELD(name) .offset = offsetof(Settings, name)
+
+const Option settings_options[] = {
+    {"cpu", FIELD(cpu), .help = "use the CPU and never start CUDA"},
+    {"gpu", FIELD(gpu), .help = "use CUDA, or exit with status 3"},
+    {"threads", 0, "N", parse_integer, FIELD(threads), 1, MAX_THREADS,
+     .help = "default: the cores that this process may use"},
+    {"time", FIELD(time), .help = "print the device and where the milliseconds went"},
+    {"format", 0, "F", parse_text, FIELD(format),
+     .help = "the output format; default: OUT's extension, else Netpbm"},
+    {"plain", FIELD(plain), .help = "write Netpbm as ASCII"},
+    {"background", 0, "C", parse_color, FIELD(background),
+     .help = "what alpha is flattened on for a format without it (default white)"},
+    {"json", FIELD(json), .help = "print a report as one JSON object a line"},
+    {"max-pixels", 0, "N", parse_integer, FIELD(max_pixels), 1, 0x1p52,
+     .help = "refuse a larger input or result (default 2^34)"},
+    {"help", FIELD(help), .help = "print help, for the op if one is named"},
+    {"version", FIELD(version), .help = "print the version and what is built in"},
+    {0},
+};
+
+const Settings default_settings = {
+    .max_pixels = DEFAULT_MAX_PIXELS, .background = {255, 255, 255, false}, .device = DEVICE_ANY};
+
+static const char *const device_names[] = {"cpu", "gpu", NULL};
+
+static const Option variables[] = {
+    {"GPUIMG_DEVICE", .parse = parse_choice, FIELD(device), .choices = device_names},
+    {"GPUIMG_ISA", .parse = parse_choice, FIELD(isa), .choices = isa_names},
+    {"GPUIMG_BAND_ROWS", .parse = parse_integer, FIELD(band_rows), 1, MAX_SIDE},
+};
+
+Status settings_resolve(Settings *settings, Error *error) {
+    settings->isa = ISA_COUNT;
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const Option *variable = &variables[i];
+        const char *text = getenv(variable->name);
+        if (text && *text &&
+            variable->parse(variable, text, (char *)settings + variable->offset, error) != STATUS_OK)
+            return FAIL_USAGE(error, "%s='%s': %s", variable->name, text, error->cause);
+    }
+    if (settings->cpu && settings->gpu) return FAIL_USAGE(error, "give --cpu or --gpu, not both");
+    if (settings->cpu) settings->device = DEVICE_CPU;
+    if (settings->gpu) settings->device = DEVICE_GPU;
+    settings->isa = (int)min64(settings->isa, isa_best());
+    if (settings->threads == 0) settings->threads = usable_cores();
+    return STATUS_OK;
+}

@@ -1,0 +1,25 @@
+/* The options that belong to no one op, and the environment variables behind them. */
+#pragma once
+
+#include "ops/core/color.h"
+#include "ops/core/option.h"
+
+typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_ANY } DeviceChoice;
+
+typedef struct {
+    bool cpu, gpu, time, plain, json, help, version;
+    int64_t threads, max_pixels;
+    const char *format;
+    Color background;
+
+    /* Set by settings_resolve(). */
+    int device; /* a DeviceChoice */
+    int isa;    /* an Isa */
+    int64_t band_rows;
+} Settings;
+
+extern const Option settings_options[];
+extern const Settings default_settings;
+
+/* Fills in what the options left open, from the environment and the machine. */
+Status settings_resolve(Settings *settings, Error *error);

@@ -1,0 +1,14 @@
+/* --time: adds up where the milliseconds go, and prints it. */
+#pragma once
+
+#include "ops/core/executor.h"
+
+typedef struct {
+    double started_at;
+    Timings parts; /* its stages are in the order of `names` */
+    const char *names[MAX_STAGES];
+    int name_count;
+} TimeLog;
+
+void time_log_add(TimeLog *log, const Plan *plan, const Timings *timings);
+void time_log_print(const TimeLog *log, const char *device);

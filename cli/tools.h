@@ -1,0 +1,16 @@
+/* Subcommands that are not ops. */
+#pragma once
+
+#include "cli/words.h"
+
+typedef struct {
+    const char *name, *summary;
+    /* `words` starts after the name. A failure is left in `error` for the caller to print. */
+    Status (*run)(Words words, Error *error);
+} Tool;
+
+/* Ended by NULL. */
+extern const Tool *const tool_table[];
+extern const Tool devices_tool;
+
+const Tool *tool_named(const char *name);

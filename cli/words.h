@@ -1,0 +1,21 @@
+/* Reads options from the words of a command line, by their tables. */
+#pragma once
+
+#include "ops/core/option.h"
+
+typedef struct {
+    char *const *next, *const *end;
+} Words;
+
+/* A table of options and the struct that they are stored in. `options` may be NULL. */
+typedef struct {
+    const Option *options;
+    void *values;
+} OptionScope;
+
+bool is_option(const char *word);
+
+/* Takes the next word, which is an option, and its value if it has one. Earlier scopes are tried first. */
+Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error);
+
+Status store_option(const Option *option, const char *text, void *values, Error *error);

@@ -1,0 +1,23 @@
+/* The CUDA back end. A build without CUDA links absent.c in its place. */
+#pragma once
+
+#include "ops/core/backend.h"
+
+typedef struct {
+    char name[128];
+    int major, minor; /* compute capability */
+    int64_t memory_bytes;
+} CudaCard;
+
+/* What is built in, for --version; NULL if CUDA is not. */
+const char *cuda_build_description(void);
+
+/* Call before any thread starts and before any other function here: it sets environment variables. */
+void cuda_prepare(void);
+
+bool cuda_driver_is_present(void);
+
+/* These fail with STATUS_NO_GPU and the reason. */
+Status cuda_count_cards(int *count, Error *error);
+Status cuda_check_card(int index, CudaCard *card, Error *error);
+Status cuda_open_backend(Backend *backend, Error *error); /* on the first visible card */

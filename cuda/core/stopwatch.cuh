@@ -1,0 +1,8 @@
+#pragma once
+
+extern "C" {
+#include "ops/core/backend.h"
+}
+
+// The back end's time_cold(), by events on the stream. For one thread at a time.
+Status time_cold(void *stream, TimedWork work, void *context, double *ms, Error *error);

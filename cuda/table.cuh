@@ -1,0 +1,26 @@
+// Which launcher runs which op. NAME_op is launched by launch_NAME(), in NAME.cu.
+#pragma once
+
+#include "cuda/core/launch.cuh"
+
+#define CUDA_OPS(X)                                                                                            \
+    X(enlarge)                                                                                                 \
+    X(flatten)                                                                                                 \
+    X(gray)                                                                                                    \
+    X(init)                                                                                                    \
+    X(lookup)                                                                                                  \
+    X(mandel)                                                                                                  \
+    X(reflect)                                                                                                 \
+    X(sum)
+
+#define DECLARE_LAUNCHER(name)                                                                                 \
+    extern "C" const Op name##_op;                                                                             \
+    Status launch_##name(const Band *band, Error *error);
+CUDA_OPS(DECLARE_LAUNCHER)
+
+inline BandFunction launcher_for(const Op *op) {
+#define MATCH_LAUNCHER(name)                                                                                   \
+    if (op == &name##_op) return launch_##name;
+    CUDA_OPS(MATCH_LAUNCHER)
+    return nullptr;
+}

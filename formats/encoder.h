@@ -1,0 +1,45 @@
+/* Writes images to one output in one format. */
+#pragma once
+
+#include "formats/output.h"
+#include "ops/core/rows.h"
+
+typedef struct WriteFormat WriteFormat;
+
+typedef struct {
+    bool plain;
+} EncodeOptions;
+
+/* Each format's own state starts with this. */
+typedef struct {
+    RowWriter rows;
+    const WriteFormat *format;
+    Output *output;
+    EncodeOptions options;
+    Shape shape; /* of the current image */
+    int64_t images_begun;
+} Encoder;
+
+struct WriteFormat {
+    const char *name;  /* for --format, and as an extension */
+    const char *alias; /* optional second spelling */
+    size_t state_size;
+    bool holds_many, holds_arrays, has_plain_form;
+    Shape (*fit)(Shape picture); /* the nearest picture that it holds; NULL if it holds all */
+    /* Writes the header for `shape` and sets up `rows`. */
+    Status (*begin_image)(Encoder *encoder, Error *error);
+    Status (*finish)(Encoder *encoder, Error *error); /* optional, after the last image */
+    void (*close)(Encoder *encoder);                  /* optional */
+};
+
+Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,
+                    Error *error);
+Status encoder_finish(Encoder *encoder, Error *error);
+void encoder_close(Encoder *encoder);
+
+/* For formats: blames the output for the message in `error`. */
+Status encoder_failed(const Encoder *encoder, Error *error);
+/* For formats: a RowWriter's write() that appends. */
+Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error);
+/* For formats: a fit() for those that have no maxval, only 8 and 16 bits. */
+Shape fit_full_range(Shape picture);

@@ -1,0 +1,10 @@
+/* NumPy's .npy arrays. */
+#pragma once
+
+#include "formats/decoder.h"
+#include "formats/encoder.h"
+
+extern const WriteFormat npy_writer;
+
+#define NPY_MAGIC "\x93NUMPY"
+enum { NPY_MAGIC_SIZE = 6 };

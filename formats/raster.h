@@ -1,0 +1,23 @@
+/* Uncompressed rows that follow a header. In a regular file they are read and written in any order. */
+#pragma once
+
+#include "formats/decoder.h"
+#include "formats/encoder.h"
+
+typedef struct {
+    int64_t start, stride;
+} Raster;
+
+/* The raster starts at the input's cursor. A file too short for it is refused. */
+Status raster_open(Raster *raster, Decoder *decoder, int64_t stride, Error *error);
+Status raster_read(const Raster *raster, const Decoder *decoder, RowRange rows, uint8_t *to, Error *error);
+/* Moves the cursor past the raster. */
+Status raster_skip(const Raster *raster, const Decoder *decoder, Error *error);
+
+typedef struct {
+    Encoder base;
+    Raster raster;
+} RasterEncoder;
+
+/* Writes `header`, and has rows of `stride` bytes follow it. */
+Status raster_begin(RasterEncoder *encoder, const Bytes *header, int64_t stride, Error *error);

@@ -1,0 +1,11 @@
+/* The formats that are built in. Both lists end with NULL. */
+#pragma once
+
+#include "formats/decoder.h"
+#include "formats/encoder.h"
+
+extern const ReadFormat *const read_formats[];
+extern const WriteFormat *const write_formats[];
+
+/* By name or extension, in any letter case; NULL if there is none. */
+const WriteFormat *write_format_named(const char *name);

@@ -1,0 +1,34 @@
+#include "ops/core/buffer.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static Status allocate_on_host(size_t size, void **block, Error *error) {
+    /* Huge pages make the first touch of a large buffer several times cheaper. */
+    bool large = size >= HUGE_PAGE;
+    if (posix_memalign(block, large ? HUGE_PAGE : BUFFER_MARGIN, size) != 0)
+        return FAIL(error, "out of memory: %zu MB are needed at once", size / 1000000 + 1);
+    if (large) madvise(*block, size, MADV_HUGEPAGE);
+    return STATUS_OK;
+}
+
+const Memory host_memory = {allocate_on_host, free};
+
+Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
+    if (buffer->data && size <= buffer->capacity) return STATUS_OK;
+    buffer_free(buffer);
+    int64_t capacity = round_up(size, 16);
+    void *block = NULL;
+    TRY(buffer->memory->allocate((size_t)(BUFFER_MARGIN + capacity + BUFFER_MARGIN), &block, error));
+    buffer->data = (uint8_t *)block + BUFFER_MARGIN;
+    buffer->capacity = capacity;
+    return STATUS_OK;
+}
+
+void buffer_free(Buffer *buffer) {
+    if (buffer->data) buffer->memory->release(buffer->data - BUFFER_MARGIN);
+    buffer->data = NULL;
+    buffer->capacity = 0;
+}

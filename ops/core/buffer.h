@@ -1,0 +1,26 @@
+/* Reusable pixel buffers, in any kind of memory. */
+#pragma once
+
+#include "ops/core/error.h"
+#include "ops/core/numbers.h"
+
+/* Every buffer is aligned to this, and this many bytes on either side of it may be read.
+ * That spares vector loads a special case at the ends. */
+enum { BUFFER_MARGIN = 128 };
+
+typedef struct {
+    Status (*allocate)(size_t size, void **block, Error *error);
+    void (*release)(void *block);
+} Memory;
+
+extern const Memory host_memory;
+
+typedef struct {
+    const Memory *memory;
+    uint8_t *data;
+    int64_t capacity;
+} Buffer;
+
+/* Makes room for `size` bytes. Growing loses the contents. */
+Status buffer_reserve(Buffer *buffer, int64_t size, Error *error);
+void buffer_free(Buffer *buffer);

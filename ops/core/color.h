@@ -1,0 +1,35 @@
+/* Colours given on the command line, and the pixels that stand for them. */
+#pragma once
+
+#include "ops/core/image.h"
+#include "ops/core/option.h"
+
+typedef struct {
+    uint8_t red, green, blue;
+    bool given; /* set by the parser */
+} Color;
+
+/* One pixel, laid out as in an image. */
+typedef union {
+    uint8_t bytes[MAX_PIXEL_BYTES];
+    uint16_t wide[MAX_CHANNELS];
+} Pixel;
+
+Status parse_color(const Option *option, const char *text, void *field, Error *error);
+
+/* The opaque pixel of that colour; in a gray image, of its gray value. */
+Pixel color_pixel(Color color, const Shape *shape);
+
+/* Writes `count` copies of a pixel of `size` bytes. */
+void fill_pixels(uint8_t *out, int64_t count, const Pixel *pixel, int size);
+
+/* ppmtopgm's two formulas; `wide` is for a maxval above 255. */
+SHARED_FN uint32_t gray_value(uint32_t red, uint32_t green, uint32_t blue, bool wide) {
+    if (!wide) return (77 * red + 150 * green + 29 * blue + 128) >> 8;
+    return (uint32_t)(int32_t)(.2989 * (int32_t)red + .5866 * (int32_t)green + .1145 * (int32_t)blue + .5);
+}
+
+/* `front`, of opacity `alpha`, over an opaque `back`. */
+SHARED_FN uint32_t blend_sample(uint32_t front, uint32_t back, uint32_t alpha, uint32_t maxval) {
+    return (front * alpha + back * (maxval - alpha) + maxval / 2) / maxval;
+}

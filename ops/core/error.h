@@ -1,0 +1,23 @@
+/* Errors are a status and a message that the caller owns. */
+#pragma once
+
+/* The values are the command's exit statuses. */
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE, STATUS_NO_GPU } Status;
+
+typedef struct {
+    char file[1024]; /* empty unless the failing code knows better than its caller */
+    char cause[512];
+} Error;
+
+void error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void error_blame(Error *error, const char *file);
+
+#define FAIL(error, ...) (error_set(error, __VA_ARGS__), (Status)STATUS_FAILED)
+#define FAIL_USAGE(error, ...) (error_set(error, __VA_ARGS__), (Status)STATUS_USAGE)
+#define FAIL_MEMORY(error) FAIL(error, "out of memory")
+
+#define TRY(call)                                                                                              \
+    do {                                                                                                       \
+        Status tried = (call);                                                                                 \
+        if (tried != STATUS_OK) return tried;                                                                  \
+    } while (0)

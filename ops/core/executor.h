@@ -1,0 +1,29 @@
+/* Runs plans on a back end. It keeps its workers' buffers from one image to the next. */
+#pragma once
+
+#include "ops/core/backend.h"
+#include "ops/core/plan.h"
+#include "ops/core/rows.h"
+#include "ops/core/worker.h"
+
+/* Milliseconds that a worker spent on each part, averaged over the workers. */
+typedef struct {
+    double set_up, read, upload, download, write;
+    double stages[MAX_STAGES];
+} Timings;
+
+/* Set the first four members and zero the rest. */
+typedef struct {
+    const Backend *backend;
+    int threads;
+    int64_t band_rows; /* 0 to let the executor choose */
+    bool timed;        /* waits for the device after each step, to fill in `timings` */
+
+    Timings timings; /* of the last run */
+    Worker *workers;
+    Buffer tables[MAX_STAGES];
+} Executor;
+
+/* `reader` is NULL if the plan starts with a source, `writer` if it ends with a reduction. */
+Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error);
+void executor_close(Executor *executor);

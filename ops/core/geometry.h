@@ -1,0 +1,12 @@
+/* Sizes and places as they are written on the command line. */
+#pragma once
+
+#include "ops/core/option.h"
+
+typedef struct {
+    int64_t width, height;
+} Size;
+
+Status parse_size(const Option *option, const char *text, void *field, Error *error); /* Size, from WxH */
+Status parse_factors(const Option *option, const char *text, void *field,
+                     Error *error); /* Size, from N or NxM */

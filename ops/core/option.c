@@ -1,0 +1,39 @@
+#include "ops/core/option.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+bool scan_whole_number(const char **text, int64_t *value) {
+    if (!isdigit((unsigned char)**text)) return false;
+    for (*value = 0; isdigit((unsigned char)**text); ++*text)
+        if (__builtin_mul_overflow(*value, 10, value) || __builtin_add_overflow(*value, **text - '0', value))
+            return false;
+    return true;
+}
+
+Status parse_integer(const Option *option, const char *text, void *field, Error *error) {
+    int64_t value = 0;
+    if (!scan_whole_number(&text, &value) || *text || (double)value < option->min ||
+        (double)value > option->max)
+        return FAIL_USAGE(error, "expected a whole number from %.0f to %.0f", option->min, option->max);
+    *(int64_t *)field = value;
+    return STATUS_OK;
+}
+
+Status parse_choice(const Option *option, const char *text, void *field, Error *error) {
+    const char *const *choices = option->choices;
+    for (int i = 0; choices[i]; i++) {
+        if (strcasecmp(text, choices[i]) != 0) continue;
+        *(int *)field = i;
+        return STATUS_OK;
+    }
+    error_set(error, "expected %s", choices[0]);
+    for (int i = 1; choices[0] && choices[i]; i++)
+        error_set(error, "%s%s%s", error->cause, choices[i + 1] ? ", " : " or ", choices[i]);
+    return STATUS_USAGE;
+}
+
+Status parse_text(const Option *option, const char *text, void *field, Error *error) {
+    *(const char **)field = text;
+    return STATUS_OK;
+}

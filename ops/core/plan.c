@@ -1,0 +1,30 @@
+#include "ops/core/plan.h"
+
+static Status plan_stage(const Plan *plan, Stage *stage, Step step, Error *error) {
+    const Op *op = step.op;
+    if (op->kind != OP_SOURCE && !op->takes_arrays && !is_picture(&stage->in))
+        return FAIL(error, "%s takes an image of 8 or 16 bits, not %s of %s", op->name,
+                    stage->in.is_list ? "a list" : "an array", sample_type_name(stage->in.type));
+    TRY(stage_become(stage, op, step.params, error));
+    return shape_check(&stage->out, plan->max_pixels, error);
+}
+
+Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error) {
+    if (plan->count == MAX_STAGES) return FAIL_USAGE(error, "a chain may have at most %d ops", MAX_STEPS);
+    Stage *stage = &plan->stages[plan->count];
+    *stage =
+        (Stage){.name = step.op->name, .in = plan->shape, .out = plan->shape, .may_give_array = may_give_array};
+    Status status = plan_stage(plan, stage, step, error);
+    if (status != STATUS_OK || stage->is_identity) {
+        stage_free(stage);
+        return status;
+    }
+    plan->shape = stage->out;
+    plan->count++;
+    return STATUS_OK;
+}
+
+void plan_free(Plan *plan) {
+    while (plan->count > 0)
+        stage_free(&plan->stages[--plan->count]);
+}

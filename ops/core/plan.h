@@ -1,0 +1,18 @@
+/* A chain of steps, planned for one image. */
+#pragma once
+
+#include "ops/core/op.h"
+
+enum { MAX_STEPS = 64, MAX_STAGES = MAX_STEPS + 8 /* the rest adapt the image to its formats */ };
+
+/* Start with `shape` (zeros before a source) and `max_pixels` set. */
+typedef struct {
+    Shape shape; /* of the result so far */
+    int64_t max_pixels;
+    int count;
+    Stage stages[MAX_STAGES];
+} Plan;
+
+/* Plans one more step. A step with nothing to do adds no stage. */
+Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error);
+void plan_free(Plan *plan);

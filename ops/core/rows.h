@@ -1,0 +1,27 @@
+/* How the executor reads and writes images without knowing their formats. */
+#pragma once
+
+#include "ops/core/bytes.h"
+#include "ops/core/image.h"
+
+typedef struct RowReader RowReader;
+struct RowReader {
+    Shape shape;
+    /* If set, read() takes any rows from many threads at once. If not, it gets each row once, in order. */
+    bool any_order;
+    Status (*read)(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error);
+};
+
+typedef struct RowWriter RowWriter;
+struct RowWriter {
+    /* Starts an image. It may set the three members that follow. */
+    Status (*begin)(RowWriter *writer, const Shape *shape, Error *error);
+    bool any_order;       /* as for a reader */
+    int64_t row_multiple; /* bands start at multiples of this; 0 for any row */
+    /* Optional: turns pixels into what write() is given. It runs on many threads at once. */
+    Status (*encode)(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
+                     Error *error);
+
+    Status (*write)(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error);
+    Status (*end)(RowWriter *writer, Error *error); /* optional */
+};

@@ -1,0 +1,17 @@
+/* What one thread needs to carry a band through a chain. */
+#pragma once
+
+#include "ops/core/backend.h"
+
+typedef struct {
+    bool is_open;
+    void *stream;
+    Buffer staging; /* the band's way to and from a device with memory of its own */
+    Buffer work[2]; /* stages read one and write the other, in turn */
+    Buffer scratch;
+    Bytes encoded;
+} Worker;
+
+/* Takes a zeroed worker, or one that is already open. */
+Status worker_open(Worker *worker, const Backend *backend, Error *error);
+void worker_close(Worker *worker, const Backend *backend);

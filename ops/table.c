@@ -1,0 +1,23 @@
+#include "ops/table.h"
+
+#include <string.h>
+
+#include "ops/convert.h"
+#include "ops/depth.h"
+#include "ops/enlarge.h"
+#include "ops/gray.h"
+#include "ops/info.h"
+#include "ops/init.h"
+#include "ops/mandel.h"
+#include "ops/reflect.h"
+#include "ops/sum.h"
+
+const Op *const op_table[] = {
+    &mandel_op, &init_op, &convert_op, &reflect_op, &enlarge_op, &gray_op, &depth_op, &info_op, &sum_op, NULL,
+};
+
+const Op *op_named(const char *name) {
+    for (const Op *const *op = op_table; *op; op++)
+        if (strcmp((*op)->name, name) == 0) return *op;
+    return NULL;
+}

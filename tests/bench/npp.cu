@@ -1,0 +1,94 @@
+// Times NPP on 8192x8192 images, as the peer of our kernels. Prints "NAME MILLISECONDS" lines.
+#include <npp.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+constexpr int SIDE = 8192, RGB_STEP = 3 * SIDE, RUNS = 9;
+
+static void check(int code, const char *name) {
+    if (code == 0) return;
+    fprintf(stderr, "%s failed with status %d\n", name, code);
+    exit(1);
+}
+
+template <class Work>
+static void measure(const char *name, Work work) {
+    cudaEvent_t start, stop;
+    cudaEventCreate(&start);
+    cudaEventCreate(&stop);
+    float ms[RUNS];
+    for (float &time : ms) {
+        check(work(), name); // keeps the card busy while the timed call is queued
+        cudaEventRecord(start);
+        check(work(), name);
+        cudaEventRecord(stop);
+        check(cudaEventSynchronize(stop), name);
+        cudaEventElapsedTime(&time, start, stop);
+    }
+    std::sort(ms, ms + RUNS);
+    printf("%s %.5f\n", name, ms[RUNS / 2]);
+}
+
+static __global__ void fill_noise(Npp8u *bytes) {
+    uint32_t index = blockIdx.x * blockDim.x + threadIdx.x, bits = index * 0x9e3779b1;
+    bytes[index] = Npp8u((bits ^ bits >> 15) * 0x85ebca6b >> 24);
+}
+
+static __global__ void plain_mandel(float x0, float y0, float x1, float y1, int *counts) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x, j = blockIdx.y * blockDim.y + threadIdx.y, n = 0;
+    float c_re = x0 + i * ((x1 - x0) / 1600), c_im = y0 + j * ((y1 - y0) / 1200), re = c_re, im = c_im;
+    for (; n < 100000 && !(re * re + im * im > 4.f); n++) {
+        float next = c_re + (re * re - im * im);
+        im = c_im + 2.f * re * im;
+        re = next;
+    }
+    counts[j * 1600 + i] = n;
+}
+
+static NppStreamContext default_stream() {
+    cudaDeviceProp card;
+    check(cudaGetDeviceProperties(&card, 0), "cudaGetDeviceProperties");
+    NppStreamContext context = {};
+    context.nMultiProcessorCount = card.multiProcessorCount;
+    context.nMaxThreadsPerMultiProcessor = card.maxThreadsPerMultiProcessor;
+    context.nMaxThreadsPerBlock = card.maxThreadsPerBlock;
+    context.nSharedMemPerBlock = card.sharedMemPerBlock;
+    context.nCudaDevAttrComputeCapabilityMajor = card.major;
+    context.nCudaDevAttrComputeCapabilityMinor = card.minor;
+    return context;
+}
+
+int main() {
+    const NppStreamContext on = default_stream();
+    const NppiSize size = {SIDE, SIDE}, doubled = {2 * SIDE, 2 * SIDE};
+    const Npp8u color[3] = {1, 2, 3};
+    Npp8u *in, *out;
+    check(cudaMalloc(&in, size_t(RGB_STEP) * SIDE), "cudaMalloc");
+    check(cudaMalloc(&out, size_t(RGB_STEP) * SIDE * 4), "cudaMalloc");
+    fill_noise<<<RGB_STEP * SIDE / 256, 256>>>(in);
+
+    measure("reflect-h",
+            [&] { return nppiMirror_8u_C3R_Ctx(in, RGB_STEP, out, RGB_STEP, size, NPP_HORIZONTAL_AXIS, on); });
+    measure("reflect-v",
+            [&] { return nppiMirror_8u_C3R_Ctx(in, RGB_STEP, out, RGB_STEP, size, NPP_VERTICAL_AXIS, on); });
+    measure("init", [&] { return nppiSet_8u_C3R_Ctx(color, out, RGB_STEP, size, on); });
+    measure("enlarge", [&] {
+        return nppiResize_8u_C3R_Ctx(in, RGB_STEP, size, {0, 0, SIDE, SIDE}, out, 2 * RGB_STEP, doubled,
+                                     {0, 0, 2 * SIDE, 2 * SIDE}, NPPI_INTER_NN, on);
+    });
+    measure("sum", [&] {
+        return nppiSum_8u_C3R_Ctx(in, RGB_STEP, size, out + 256, reinterpret_cast<Npp64f *>(out), on);
+    });
+    measure("mandel1", [&] {
+        plain_mandel<<<dim3(100, 75), dim3(16, 16)>>>(-2, -1, 1, 1, (int *)out);
+        return 0;
+    });
+    measure("mandel2", [&] {
+        plain_mandel<<<dim3(100, 75), dim3(16, 16)>>>(-2 * .015f - .986f, -.015f + .3f, .015f - .986f,
+                                                      .015f + .3f, (int *)out);
+        return 0;
+    });
+}

@@ -1,0 +1,33 @@
+"""Times gpuimg beside its peers and prints a Markdown table: run.py BUILD [WORD...]
+
+With words, only the sections whose names contain one of them run. Files live in RAM, under /dev/shm.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import basics
+from harness import Bench, Skipped, row
+
+
+def main():
+    build, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
+    os.environ["PATH"] = f"{build}:{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        bench = Bench(build, Path(folder))
+        print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
+        row("Work", "gpuimg", "Peer", "Result", "Target")
+        row(*["---"] * 5)
+        for section in basics.SECTIONS:
+            if words and not any(word in section.__name__ for word in words):
+                continue
+            try:
+                section(bench)
+            except Skipped as reason:
+                row(section.__name__, f"skipped: {reason}", "", "")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# Nothing is lost, and nothing is left behind.
+load common
+
+@test "IN may equal OUT" {
+    pamenlarge 9 in.ppm >big.ppm
+    GPUIMG_BAND_ROWS=8 gpuimg reflect -h big.ppm big.ppm
+    pamenlarge 9 in.ppm | pamflip -tb | cmp - big.ppm
+}
+
+@test "truncated input leaves the old file whole" {
+    cp in.pgm old.pgm
+    refuses 1 truncated gpuimg reflect -v - old.pgm < <(cat in.pgm && head -c 5000 in.pgm)
+    cmp in.pgm old.pgm
+    [[ $(files_here) == "in.pgm in.ppm old.pgm" ]]
+}
+
+@test "a failed write leaves the old file whole" {
+    cp in.pgm old.pgm
+    refuses 1 'old.pgm: File too large' bash -c 'ulimit -f 64 && gpuimg enlarge 4 in.pgm old.pgm'
+    cmp in.pgm old.pgm
+    [[ $(files_here) == "in.pgm in.ppm old.pgm" ]]
+}
+
+@test "a full disk is an error for images, reports and help" {
+    refuses 1 'No space left' gpuimg convert in.pgm /dev/full
+    for command in 'convert in.pgm' 'sum in.pgm' --help; do
+        refuses 1 'standard output: No space left' bash -c "gpuimg $command >/dev/full"
+    done
+}
+
+@test "Ctrl-C or a kill leaves the old file whole" {
+    cp in.pgm old.pgm
+    pamenlarge 9 in.pgm >big.pgm
+    mkfifo input
+    for signal in INT TERM KILL; do
+        env --default-signal gpuimg reflect -v input old.pgm &
+        exec {send}>input
+        # More than a pipe holds, so this returns only once the output is under way.
+        head -c 2000000 big.pgm >&"$send"
+        kill -$signal $!
+        wait $! && false
+        exec {send}>&-
+        cmp in.pgm old.pgm
+        [[ $(files_here) == "big.pgm in.pgm in.ppm input old.pgm" ]]
+    done
+}
+
+@test "permissions survive, and a new file follows the umask" {
+    install -m 640 in.pgm old.pgm
+    umask 072
+    gpuimg reflect -h in.pgm old.pgm
+    gpuimg reflect -h in.pgm new.pgm
+    [[ $(stat -c %a old.pgm new.pgm | xargs) == "640 604" ]]
+}
+
+@test "symbolic links survive, dangling ones too" {
+    mkdir folder
+    cp in.pgm folder/old.pgm
+    ln -s old.pgm folder/hop.pgm
+    ln -s folder/hop.pgm link.pgm
+    ln -s folder/new.pgm dangling.pgm
+    gpuimg reflect -h in.pgm link.pgm
+    gpuimg reflect -h in.pgm dangling.pgm
+    [[ -L link.pgm && -L folder/hop.pgm && -L dangling.pgm ]]
+    pamflip -tb in.pgm | cmp - folder/old.pgm
+    cmp folder/old.pgm folder/new.pgm
+}
+
+@test "FIFOs and descriptors are written directly" {
+    mkfifo fifo
+    gpuimg convert in.pgm fifo &
+    cmp fifo in.pgm
+    wait $!
+    [[ -p fifo ]]
+    cp in.pgm both
+    gpuimg convert in.ppm /dev/stdout >>both
+    cat in.pgm in.ppm | cmp - both
+}
+
+@test "a closed pipe ends the run quietly" {
+    run bash -c 'trap "" PIPE; gpuimg init 9000x9000 | head -c 2'
+    [[ $output == P5 ]]
+}
+
+@test "paths that cannot be used are named" {
+    refuses 1 'missing.pgm: No such file' gpuimg convert missing.pgm out.pgm
+    refuses 1 'no/out.pgm: .*No such file' gpuimg convert in.pgm no/out.pgm
+    mkdir folder
+    refuses 1 'folder: Is a directory' gpuimg convert folder out.pgm
+    refuses 1 'folder: Is a directory' gpuimg convert in.pgm folder
+    ln -s loop loop
+    refuses 1 'loop: Too many levels' gpuimg convert in.pgm loop
+}

@@ -1,0 +1,96 @@
+// One pretend card whose memory is the heap. As with the real runtime, an empty CUDA_VISIBLE_DEVICES hides it.
+#include <stdio.h>
+
+#include "ops/core/clock.h"
+#include "tests/shim/cuda_runtime.h"
+
+const char *cudaGetErrorString(cudaError_t code) {
+    return code == cudaErrorMemoryAllocation ? "out of memory" : "the shim refused the call";
+}
+
+cudaError_t cudaGetLastError() {
+    return cudaSuccess;
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    *version = 1;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    return visible && !*visible ? cudaErrorNoDevice : cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    *count = cudaSetDevice(0) == cudaSuccess;
+    return cudaSetDevice(0);
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int card) {
+    *properties = {"host shim", 0, 0, size_t(1) << 30};
+    return cudaSetDevice(card);
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
+    // A small card, so that small images reach the loops and fallbacks meant for large ones.
+    *value = attribute == cudaDevAttrMultiProcessorCount ? 1 : 64 << 10;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void **block, size_t size) {
+    if (posix_memalign(block, 256, size) != 0) return cudaErrorMemoryAllocation;
+    memset(*block, 0xcd, size); // so that nothing passes by reading zeros
+    return cudaSuccess;
+}
+
+cudaError_t cudaFree(void *block) {
+    free(block);
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void **block, size_t size, unsigned) {
+    return cudaMalloc(block, size);
+}
+
+cudaError_t cudaFreeHost(void *block) {
+    return cudaFree(block);
+}
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind, cudaStream_t) {
+    memcpy(to, from, size);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t) {
+    memset(to, byte, size);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
+    *stream = nullptr;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t) {
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t) {
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    *event = new double;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) {
+    *event = clock_ms();
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
+    *ms = float(*stop - *start);
+    return cudaSuccess;
+}

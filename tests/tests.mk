@@ -1,0 +1,41 @@
+# Test programs, benchmarks and linters. The "-shim" programs hold the real kernels, compiled for the host.
+.PHONY: test test-programs bench bench-programs lint
+
+# Debian's interpreter is the one that sees the packages from `make deps`.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+SHIM_FLAGS := -std=c++17 -Itests/shim $(COMMON_FLAGS) -fno-strict-aliasing $(WARNINGS) -Wno-unknown-pragmas \
+	-DCUDA_TARGETS='"the host shim"' $(CXXFLAGS)
+SHIM_OBJECTS := $(patsubst %,$(BUILD)/shim/%.o,$(CUDA_SOURCES) $(wildcard tests/shim/*.cpp))
+PARITY_OBJECTS := $(call objects,$(wildcard tests/parity/*.c)) $(HOST_OBJECTS)
+
+$(BUILD)/shim/%.o: % $(BUILD)/c.flags
+	@mkdir -p $(@D)
+	$(CXX) $(SHIM_FLAGS) -x c++ -c -o $@ $<
+
+$(BUILD)/gpuimg-shim: $(MAIN_OBJECT) $(HOST_OBJECTS)
+$(BUILD)/parity-shim: $(PARITY_OBJECTS)
+$(BUILD)/gpuimg-shim $(BUILD)/parity-shim: $(SHIM_OBJECTS)
+	$(CXX) $(LINK_FLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/parity: $(PARITY_OBJECTS)
+$(BUILD)/unit: $(call objects,$(wildcard tests/unit/*.c)) $(HOST_OBJECTS)
+$(BUILD)/time-kernels: $(call objects,tests/bench/time_kernels.c) $(HOST_OBJECTS)
+$(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels: $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
+	$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
+
+$(BUILD)/empty-cuda: $(call objects,tests/bench/empty_cuda.cu)
+	$(CC) $(LINK_FLAGS) -o $@ $^ $(DEVICE_LIBS)
+
+test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim unit)
+
+test: test-programs
+	PYTHON=$(PYTHON) SANITIZE=$(SANITIZE) tests/run $(BUILD)
+
+bench-programs: $(addprefix $(BUILD)/,gpuimg $(if $(WITH_CUDA),time-kernels empty-cuda))
+
+bench: bench-programs
+	$(PYTHON) tests/bench/run.py $(BUILD) $(ONLY)
+
+lint:
+	tests/lint
