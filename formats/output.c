@@ -91,7 +91,7 @@ Status output_open(Output *output, const char *path, Error *error) {
     return output->owns_fd ? STATUS_OK : failed(output, "", error);
 }
 
-Status output_write_at(const Output *output, int64_t offset, const void *data, size_t size, Error *error) {
+static Status write_all(const Output *output, int64_t offset, const void *data, size_t size, Error *error) {
     for (size_t done = 0; done < size;) {
         const uint8_t *rest = (const uint8_t *)data + done;
         ssize_t count = output->seekable ? pwrite(output->fd, rest, size - done, offset + (int64_t)done)
@@ -102,13 +102,25 @@ Status output_write_at(const Output *output, int64_t offset, const void *data, s
     return STATUS_OK;
 }
 
-int64_t output_leave_gap(Output *output, int64_t size) {
-    output->size += size;
-    return output->size - size;
+Status output_write(Output *output, const void *data, size_t size, Error *error) {
+    output->size += (int64_t)size;
+    return write_all(output, output->size - (int64_t)size, data, size, error);
 }
 
-Status output_write(Output *output, const void *data, size_t size, Error *error) {
-    return output_write_at(output, output_leave_gap(output, (int64_t)size), data, size, error);
+int64_t output_leave_gap(Output *output, int64_t size) {
+    int64_t start = output->size;
+    output->size += size;
+    window_close(&output->window);
+    if (output->seekable) window_open(&output->window, output->fd, start, size);
+    return start;
+}
+
+Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
+    bool taken = atomic_exchange(&output->writing, true);
+    if (taken && window_write(&output->window, offset, data, size)) return STATUS_OK;
+    Status status = write_all(output, offset, data, size, error);
+    if (!taken) output->writing = false;
+    return status;
 }
 
 Status output_commit(Output *output, Error *error) {
@@ -126,6 +138,7 @@ Status output_commit(Output *output, Error *error) {
 }
 
 void output_close(Output *output) {
+    window_close(&output->window);
     if (output->owns_fd) close(output->fd);
     output->owns_fd = false;
     temporary_remove(output->temporary);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <limits.h>
+#include <stdatomic.h>
 
+#include "formats/window.h"
 #include "ops/core/error.h"
 #include "ops/core/numbers.h"
 
@@ -12,6 +14,8 @@ typedef struct {
     bool owns_fd;
     bool seekable; /* a temporary file of ours, so output_write_at() works */
     int64_t size;
+    Window window; /* on the latest gap, for the threads that find `writing` set */
+    atomic_bool writing;
     char name[PATH_MAX];      /* for messages */
     char target[PATH_MAX];    /* with symbolic links followed */
     char temporary[PATH_MAX]; /* empty while the file has no name */
@@ -23,7 +27,7 @@ Status output_open(Output *output, const char *path, Error *error);
 Status output_write(Output *output, const void *data, size_t size, Error *error);
 /* Steps over `size` bytes that output_write_at() will fill, from any thread, and returns where they start. */
 int64_t output_leave_gap(Output *output, int64_t size);
-Status output_write_at(const Output *output, int64_t offset, const void *data, size_t size, Error *error);
+Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error);
 
 Status output_commit(Output *output, Error *error);
 /* Discards an output that was not committed. */

@@ -92,3 +92,15 @@ load common
     ln -s loop loop
     refuses 1 'loop: Too many levels' gpuimg convert in.pgm loop
 }
+
+@test "a large file in memory, which many threads write at once, is whole or refused" {
+    mkdir ram
+    unshare -rm true || skip "cannot mount a tmpfs here"
+    pamenlarge 15 in.ppm >expected
+    unshare -rm bash -ec 'mount -t tmpfs -o size=30m none ram
+        gpuimg enlarge 15 --threads 8 in.ppm ram/out.ppm
+        gpuimg enlarge 16 --threads 8 in.ppm ram/out.ppm 2>message || echo $? >status
+        cmp ram/out.ppm expected
+        ls -A ram >left'
+    [[ $(<status) == 1 && $(<message) == *"No space left"* && $(<left) == out.ppm ]]
+}
