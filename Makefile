@@ -3,6 +3,7 @@
 # make demo       run the samples, leaving pictures in build/demo
 # make test       all tests; those that need a GPU are skipped without one
 # make bench      speed beside libvips, Netpbm and NPP
+# make fuzz       libFuzzer on our parsers
 # make lint       formatters and linters
 #
 # CUDA=1 makes a missing nvcc an error, CUDA=0 leaves CUDA out. CUDA_ARCH="86 90" narrows the cards.
@@ -12,7 +13,10 @@ BUILD ?= build
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CFLAGS ?= -O3
 CXXFLAGS ?= -O2
-MAKEFLAGS += --no-builtin-rules --jobs=$(shell nproc)
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -30,7 +34,7 @@ COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -MM
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(CPPFLAGS) $(CFLAGS)
 LINK_FLAGS := -pthread $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
-LIBS := -lnetpbm -lm
+LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 HOST_SOURCES := $(wildcard ops/*.c ops/*/*.c formats/*.c cli/*.c cli/*/*.c)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/pattern.h"
 #include "formats/netpbm.h"
 #include "formats/table.h"
 
@@ -23,7 +24,7 @@ Status destination_choose(Destination *destination, const char *path, const Sett
     const char *name = settings->format ? settings->format : extension_of(path);
     *destination = (Destination){.path = path,
                                  .format = name ? write_format_named(name) : &pnm_writer,
-                                 .options = {.plain = settings->plain}};
+                                 .options = {.plain = settings->plain, .quality = (int)settings->quality}};
     if (!destination->format) {
         Status status = unknown_format(name, !settings->format, error);
         error_blame(error, settings->format ? "--format" : path);
@@ -38,14 +39,34 @@ Status destination_choose(Destination *destination, const char *path, const Sett
     return STATUS_OK;
 }
 
-Status destination_next_image(Destination *destination, Error *error) {
-    if (destination->encoder) return STATUS_OK;
-    TRY(output_open(&destination->output, destination->path, error));
+static Status open_file(Destination *destination, Error *error) {
+    Bytes name = {0};
+    if (is_numbered(destination->path)) fill_in_number(destination->path, destination->images, &name);
+    Status status = bytes_status(&name, error);
+    if (status == STATUS_OK)
+        status = output_open(&destination->output, name.data ? (char *)name.data : destination->path, error);
+    bytes_free(&name);
+    TRY(status);
     return encoder_open(destination->format, &destination->output, destination->options, &destination->encoder,
                         error);
 }
 
+Status destination_begin_image(Destination *destination, Metadata metadata, Error *error) {
+    if (!destination->encoder) TRY(open_file(destination, error));
+    destination->encoder->metadata = metadata;
+    return STATUS_OK;
+}
+
+Status destination_end_image(Destination *destination, Error *error) {
+    destination->images++;
+    if (!is_numbered(destination->path)) return STATUS_OK;
+    Status status = destination_commit(destination, error);
+    destination_close(destination);
+    return status;
+}
+
 Status destination_commit(Destination *destination, Error *error) {
+    if (!destination->encoder) return STATUS_OK;
     TRY(encoder_finish(destination->encoder, error));
     return output_commit(&destination->output, error);
 }

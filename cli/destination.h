@@ -9,14 +9,17 @@ typedef struct {
     const WriteFormat *format;
     EncodeOptions options;
     Output output;
-    Encoder *encoder; /* NULL until the first image */
+    Encoder *encoder; /* NULL while no file is open */
+    int64_t images;
 } Destination;
 
 /* Finds the usage errors, and touches no file. */
 Status destination_choose(Destination *destination, const char *path, const Settings *settings, Error *error);
 
 /* Readies `encoder` for one more image. */
-Status destination_next_image(Destination *destination, Error *error);
+Status destination_begin_image(Destination *destination, Metadata metadata, Error *error);
+/* A numbered file is committed at once. */
+Status destination_end_image(Destination *destination, Error *error);
 
 Status destination_commit(Destination *destination, Error *error);
 /* Discards what was not committed. */

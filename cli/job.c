@@ -30,7 +30,9 @@ Runner runner_open(const Command *command, Device *device) {
 static Status run_plan(const Job *job, Plan *plan, Error *error) {
     Runner *runner = job->runner;
     const Command *command = runner->command;
-    if (job->out) TRY(destination_next_image(job->out, error));
+    if (job->out)
+        TRY(destination_begin_image(
+            job->out, job->decoder ? metadata_after(job->decoder->metadata, plan) : (Metadata){0}, error));
     double start = clock_ms();
     TRY(device_backend(runner->device, &runner->executor.backend, error));
     runner->times.parts.set_up += clock_ms() - start;
@@ -41,7 +43,7 @@ static Status run_plan(const Job *job, Plan *plan, Error *error) {
                          job->out ? &job->out->encoder->rows : NULL, error));
         time_log_add(&runner->times, plan, &runner->executor.timings);
     }
-    if (job->out) return STATUS_OK;
+    if (job->out) return destination_end_image(job->out, error);
     ReportStyle style = {.path = job->path,
                          .format_name = header_only && job->decoder ? job->decoder->format_name : NULL,
                          .json = command->settings.json,
@@ -50,9 +52,10 @@ static Status run_plan(const Job *job, Plan *plan, Error *error) {
 }
 
 static Status run_image(const Job *job, Error *error) {
-    Plan plan = {.max_pixels = job->runner->command->settings.max_pixels};
+    Plan plan = {0};
     if (job->decoder) plan.shape = job->decoder->rows.shape;
-    Status status = plan_command(job->runner->command, job->out ? job->out->format : NULL, &plan, error);
+    Status status = plan_command(job->runner->command, job->decoder ? job->decoder->metadata.orientation : 0,
+                                 job->out ? job->out->format : NULL, &plan, error);
     if (status == STATUS_OK) status = run_plan(job, &plan, error);
     plan_free(&plan);
     return status;
@@ -63,7 +66,9 @@ static Status run_images(Job *job, Input *input, Error *error) {
         return FAIL_USAGE(error,
                           "will not wait for an image from a terminal; name an input file or pipe one in");
     double start = clock_ms();
-    TRY(decoder_open(input, job->runner->command->settings.max_pixels, &job->decoder, error));
+    const Settings *settings = &job->runner->command->settings;
+    TRY(decoder_open(input, (DecodeLimits){settings->max_pixels, settings->max_pixels_given}, &job->decoder,
+                     error));
     for (;; start = clock_ms()) {
         bool found = false;
         TRY(decoder_next_image(job->decoder, &found, error));

@@ -9,7 +9,7 @@
 #include "formats/temporary.h"
 
 static void clean_up_and_die(int number) {
-    temporary_remove_all();
+    temporary_remove_all(); /* NOLINT(bugprone-signal-handler): it only unlinks */
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -16,6 +16,9 @@ const Option settings_options[] = {
     {"time", FIELD(time), .help = "print the device and where the milliseconds went"},
     {"format", 0, "F", parse_text, FIELD(format),
      .help = "the output format; default: OUT's extension, else Netpbm"},
+    {"quality", 0, "Q", parse_integer, FIELD(quality), 1, 100, .help = "of JPEG output, 1 to 100 (default 90)"},
+    {"no-auto-orient", FIELD(no_auto_orient),
+     .help = "keep the stored order of the pixels, whatever EXIF says"},
     {"plain", FIELD(plain), .help = "write Netpbm as ASCII"},
     {"background", 0, "C", parse_color, FIELD(background),
      .help = "what alpha is flattened on for a format without it (default white)"},
@@ -27,8 +30,7 @@ const Option settings_options[] = {
     {0},
 };
 
-const Settings default_settings = {
-    .max_pixels = DEFAULT_MAX_PIXELS, .background = {255, 255, 255, false}, .device = DEVICE_ANY};
+const Settings default_settings = {.quality = 90, .background = {255, 255, 255, false}, .device = DEVICE_ANY};
 
 static const char *const device_names[] = {"cpu", "gpu", NULL};
 
@@ -51,6 +53,8 @@ Status settings_resolve(Settings *settings, Error *error) {
     if (settings->cpu) settings->device = DEVICE_CPU;
     if (settings->gpu) settings->device = DEVICE_GPU;
     settings->isa = (int)min64(settings->isa, isa_best());
+    settings->max_pixels_given = settings->max_pixels != 0;
+    if (!settings->max_pixels_given) settings->max_pixels = DEFAULT_MAX_PIXELS;
     if (settings->threads == 0) settings->threads = usable_cores();
     return STATUS_OK;
 }

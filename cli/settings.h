@@ -7,12 +7,13 @@
 typedef enum { DEVICE_CPU, DEVICE_GPU, DEVICE_ANY } DeviceChoice;
 
 typedef struct {
-    bool cpu, gpu, time, plain, json, help, version;
-    int64_t threads, max_pixels;
+    bool cpu, gpu, time, plain, json, no_auto_orient, help, version;
+    int64_t threads, max_pixels, quality;
     const char *format;
     Color background;
 
     /* Set by settings_resolve(). */
+    bool max_pixels_given;
     int device; /* a DeviceChoice */
     int isa;    /* an Isa */
     int64_t band_rows;

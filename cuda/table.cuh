@@ -11,7 +11,8 @@
     X(lookup)                                                                                                  \
     X(mandel)                                                                                                  \
     X(reflect)                                                                                                 \
-    X(sum)
+    X(sum)                                                                                                     \
+    X(transpose)
 
 #define DECLARE_LAUNCHER(name)                                                                                 \
     extern "C" const Op name##_op;                                                                             \

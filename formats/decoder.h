@@ -2,19 +2,29 @@
 #pragma once
 
 #include "formats/input.h"
+#include "formats/metadata.h"
 #include "ops/core/rows.h"
 
 typedef struct ReadFormat ReadFormat;
 
-/* Each format's own state starts with this. */
 typedef struct {
+    int64_t max_pixels;
+    bool trust_size; /* believe a small compressed file that declares a huge image */
+} DecodeLimits;
+
+/* Each format's own state starts with this. */
+typedef struct Decoder Decoder;
+struct Decoder {
     RowReader rows; /* of the current image */
+    Metadata metadata;
     const ReadFormat *format;
     const char *format_name; /* as `info` prints it */
     Input *input;
-    int64_t max_pixels;
+    DecodeLimits limits;
     int64_t images_found;
-} Decoder;
+    Status (*decode_whole)(Decoder *decoder, Error *error);
+    uint8_t *whole; /* from malloc() */
+};
 
 struct ReadFormat {
     const char *name;
@@ -28,9 +38,15 @@ struct ReadFormat {
     void (*close)(Decoder *decoder); /* optional */
 };
 
-Status decoder_open(Input *input, int64_t max_pixels, Decoder **decoder, Error *error);
+Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error *error);
 Status decoder_next_image(Decoder *decoder, bool *found, Error *error);
 void decoder_close(Decoder *decoder);
 
 /* For formats, before they allocate: refuses a shape that is past a limit. */
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error);
+/* The same, and refuses a decompression bomb. */
+Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error);
+
+/* For images that cannot be decoded row by row: the first read calls `decode` to set and fill `whole`. */
+void decoder_read_whole(Decoder *decoder, Status (*decode)(Decoder *decoder, Error *error));
+Status decoder_allocate_whole(Decoder *decoder, Error *error);

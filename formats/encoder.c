@@ -1,5 +1,6 @@
 #include "formats/encoder.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 Status encoder_failed(const Encoder *encoder, Error *error) {
@@ -15,7 +16,15 @@ static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
     Encoder *encoder = (Encoder *)writer;
     const WriteFormat *format = encoder->format;
     if (encoder->images_begun++ > 0 && !format->holds_many)
-        return FAIL(error, "it has several images and %s holds one; write Netpbm", format->name);
+        return FAIL(error,
+                    "it has several images and %s holds one; put %%d in the output's name to number them, as "
+                    "in out-%%d.%s",
+                    format->name, format->name);
+    if (format->max_side && max64(shape->width, shape->height) > format->max_side)
+        return FAIL(error,
+                    "%" PRId64 "x%" PRId64 " exceeds the limit for %s, %" PRId64
+                    " a side; write PNG, TIFF or Netpbm",
+                    shape->width, shape->height, format->name, format->max_side);
     if (!is_picture(shape) && !format->holds_arrays)
         return FAIL(error, "%s cannot hold an array of %s; write .npy", format->name,
                     sample_type_name(shape->type));

@@ -1,6 +1,7 @@
 /* Writes images to one output in one format. */
 #pragma once
 
+#include "formats/metadata.h"
 #include "formats/output.h"
 #include "ops/core/rows.h"
 
@@ -8,6 +9,7 @@ typedef struct WriteFormat WriteFormat;
 
 typedef struct {
     bool plain;
+    int quality;
 } EncodeOptions;
 
 /* Each format's own state starts with this. */
@@ -16,7 +18,8 @@ typedef struct {
     const WriteFormat *format;
     Output *output;
     EncodeOptions options;
-    Shape shape; /* of the current image */
+    Shape shape;       /* of the current image */
+    Metadata metadata; /* for the next image; the caller sets it */
     int64_t images_begun;
 } Encoder;
 
@@ -25,6 +28,7 @@ struct WriteFormat {
     const char *alias; /* optional second spelling */
     size_t state_size;
     bool holds_many, holds_arrays, has_plain_form;
+    int64_t max_side;            /* 0 for no limit of its own */
     Shape (*fit)(Shape picture); /* the nearest picture that it holds; NULL if it holds all */
     /* Writes the header for `shape` and sets up `rows`. */
     Status (*begin_image)(Encoder *encoder, Error *error);

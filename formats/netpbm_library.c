@@ -5,6 +5,9 @@
 #include <setjmp.h>
 #include <string.h>
 
+/* PAM_STRUCT_SIZE(tuple_type), without its null pointer. */
+enum { PAM_SIZE_USED = offsetof(struct pam, tuple_type) + sizeof(((struct pam *)0)->tuple_type) };
+
 typedef void (*LibraryCall)(struct pam *pam, void *context);
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -59,7 +62,7 @@ static ssize_t read_header_byte(void *cookie, char *to, size_t size) {
 }
 
 static void read_header(struct pam *pam, void *unused) {
-    pnm_readpaminit(pam->file, pam, PAM_STRUCT_SIZE(tuple_type));
+    pnm_readpaminit(pam->file, pam, PAM_SIZE_USED);
 }
 
 Status netpbm_parse_header(Input *input, Shape *shape, size_t *size, Error *error) {
@@ -90,7 +93,7 @@ static struct pam describe(NetpbmKind kind, const Shape *shape) {
     static const int formats[] = {0,           RPBM_FORMAT, RPGM_FORMAT, RPPM_FORMAT,
                                   RPBM_FORMAT, RPGM_FORMAT, RPPM_FORMAT, PAM_FORMAT};
     struct pam pam = {.size = sizeof pam,
-                      .len = PAM_STRUCT_SIZE(tuple_type),
+                      .len = PAM_SIZE_USED,
                       .format = formats[kind],
                       .plainformat = kind < NETPBM_BITS,
                       .width = (int)shape->width,

@@ -39,29 +39,26 @@ static Status encode_swapped(const RowWriter *writer, RowRange rows, const uint8
     return STATUS_OK;
 }
 
-static Status begin_rows(Encoder *encoder, NetpbmKind kind, const Bytes *header, Error *error) {
-    const Shape *shape = &encoder->shape;
-    if (kind < NETPBM_BITS) {
-        encoder->rows.encode = encode_plain;
-        TRY(bytes_status(header, error));
-        return output_write(encoder->output, header->data, header->size, error);
-    }
-    if (kind == NETPBM_BITS) encoder->rows.encode = encode_bits;
-    if (shape->type == SAMPLE_U16 && !HOST_IS_BIG_ENDIAN) encoder->rows.encode = encode_swapped;
-    return raster_begin((RasterEncoder *)encoder, header,
-                        kind == NETPBM_BITS ? ceil_div(shape->width, 8) : row_bytes(shape), error);
-}
-
 static Status begin_image(Encoder *encoder, Error *error) {
+    const Shape *shape = &encoder->shape;
     NetpbmKind kind = choose_kind(encoder);
     if (kind == NETPBM_PAM && encoder->options.plain)
         return FAIL(error,
                     "an image with alpha has no plain form; drop --plain, or flatten it with --format ppm");
     Bytes header = {0};
-    Status status = netpbm_format_header(kind, &encoder->shape, &header, error);
-    if (status == STATUS_OK) status = begin_rows(encoder, kind, &header, error);
-    bytes_free(&header);
-    return status;
+    if (netpbm_format_header(kind, shape, &header, error) != STATUS_OK) {
+        bytes_free(&header);
+        return STATUS_FAILED;
+    }
+    TRY(output_write_and_free(encoder->output, &header, error));
+    if (kind < NETPBM_BITS) {
+        encoder->rows.encode = encode_plain;
+        return STATUS_OK;
+    }
+    if (kind == NETPBM_BITS) encoder->rows.encode = encode_bits;
+    if (shape->type == SAMPLE_U16 && !HOST_IS_BIG_ENDIAN) encoder->rows.encode = encode_swapped;
+    raster_begin((RasterEncoder *)encoder, kind == NETPBM_BITS ? ceil_div(shape->width, 8) : row_bytes(shape));
+    return STATUS_OK;
 }
 
 static Shape fit_pbm(Shape picture) {

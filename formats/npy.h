@@ -4,6 +4,7 @@
 #include "formats/decoder.h"
 #include "formats/encoder.h"
 
+extern const ReadFormat npy_reader;
 extern const WriteFormat npy_writer;
 
 #define NPY_MAGIC "\x93NUMPY"

@@ -23,9 +23,9 @@ static void format_header(const Shape *shape, Bytes *header) {
 static Status begin_image(Encoder *encoder, Error *error) {
     Bytes header = {0};
     format_header(&encoder->shape, &header);
-    Status status = raster_begin((RasterEncoder *)encoder, &header, row_bytes(&encoder->shape), error);
-    bytes_free(&header);
-    return status;
+    TRY(output_write_and_free(encoder->output, &header, error));
+    raster_begin((RasterEncoder *)encoder, row_bytes(&encoder->shape));
+    return STATUS_OK;
 }
 
 const WriteFormat npy_writer = {

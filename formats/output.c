@@ -107,6 +107,13 @@ Status output_write(Output *output, const void *data, size_t size, Error *error)
     return write_all(output, output->size - (int64_t)size, data, size, error);
 }
 
+Status output_write_and_free(Output *output, Bytes *bytes, Error *error) {
+    Status status = bytes_status(bytes, error);
+    if (status == STATUS_OK) status = output_write(output, bytes->data, bytes->size, error);
+    bytes_free(bytes);
+    return status;
+}
+
 int64_t output_leave_gap(Output *output, int64_t size) {
     int64_t start = output->size;
     output->size += size;

@@ -6,8 +6,7 @@
 #include <stdatomic.h>
 
 #include "formats/window.h"
-#include "ops/core/error.h"
-#include "ops/core/numbers.h"
+#include "ops/core/bytes.h"
 
 typedef struct {
     int fd;
@@ -25,6 +24,8 @@ typedef struct {
 Status output_open(Output *output, const char *path, Error *error);
 
 Status output_write(Output *output, const void *data, size_t size, Error *error);
+/* Fails if building `bytes` ran out of memory. */
+Status output_write_and_free(Output *output, Bytes *bytes, Error *error);
 /* Steps over `size` bytes that output_write_at() will fill, from any thread, and returns where they start. */
 int64_t output_leave_gap(Output *output, int64_t size);
 Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error);

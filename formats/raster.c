@@ -26,12 +26,9 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *data, 
     return output_write_at(encoder->base.output, offset, data, size, error);
 }
 
-Status raster_begin(RasterEncoder *encoder, const Bytes *header, int64_t stride, Error *error) {
+void raster_begin(RasterEncoder *encoder, int64_t stride) {
     Output *output = encoder->base.output;
-    TRY(bytes_status(header, error));
-    TRY(output_write(output, header->data, header->size, error));
     encoder->raster = (Raster){output_leave_gap(output, stride * encoder->base.shape.height), stride};
     encoder->base.rows.any_order = output->seekable;
     encoder->base.rows.write = write_rows;
-    return STATUS_OK;
 }

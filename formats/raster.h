@@ -19,5 +19,5 @@ typedef struct {
     Raster raster;
 } RasterEncoder;
 
-/* Writes `header`, and has rows of `stride` bytes follow it. */
-Status raster_begin(RasterEncoder *encoder, const Bytes *header, int64_t stride, Error *error);
+/* Has rows of `stride` bytes follow what was written so far. */
+void raster_begin(RasterEncoder *encoder, int64_t stride);

@@ -2,13 +2,29 @@
 
 #include <strings.h>
 
+#include "formats/jpeg.h"
 #include "formats/netpbm.h"
 #include "formats/npy.h"
+#include "formats/png.h"
+#include "formats/stb.h"
+#include "formats/tiff.h"
 
-const ReadFormat *const read_formats[] = {&netpbm_reader, NULL};
+/* Netpbm comes first, because its frames can be shorter than another format's signature. */
+const ReadFormat *const read_formats[] = {
+    &netpbm_reader, &jpeg_reader, &png_reader,
+#if HAVE_TIFF
+    &tiff_reader,
+#endif
+    &bmp_reader,    &gif_reader,  &psd_reader, &npy_reader, &tga_reader, NULL,
+};
 
-const WriteFormat *const write_formats[] = {&pnm_writer, &pbm_writer, &pgm_writer, &ppm_writer,
-                                            &pam_writer, &npy_writer, NULL};
+const WriteFormat *const write_formats[] = {
+    &pnm_writer,  &pbm_writer,     &pgm_writer, &ppm_writer, &pam_writer, &jpeg_writer, &png_writer,
+#if HAVE_TIFF
+    &tiff_writer, &bigtiff_writer,
+#endif
+    &bmp_writer,  &tga_writer,     &npy_writer, NULL,
+};
 
 const WriteFormat *write_format_named(const char *name) {
     for (const WriteFormat *const *format = write_formats; *format; format++)

@@ -17,6 +17,7 @@ static Status plan(Stage *stage, Error *error) {
     Size factors = ((const EnlargeParams *)stage->params)->factors;
     stage->out.width *= factors.width;
     stage->out.height *= factors.height;
+    stage->rescales = true;
     stage->is_identity = factors.width == 1 && factors.height == 1;
     return STATUS_OK;
 }

@@ -10,10 +10,13 @@
 #include "ops/init.h"
 #include "ops/mandel.h"
 #include "ops/reflect.h"
+#include "ops/rotate.h"
 #include "ops/sum.h"
+#include "ops/transpose.h"
 
 const Op *const op_table[] = {
-    &mandel_op, &init_op, &convert_op, &reflect_op, &enlarge_op, &gray_op, &depth_op, &info_op, &sum_op, NULL,
+    &mandel_op,  &init_op, &convert_op, &reflect_op, &rotate_op, &transpose_op,
+    &enlarge_op, &gray_op, &depth_op,   &info_op,    &sum_op,    NULL,
 };
 
 const Op *op_named(const char *name) {

@@ -1,5 +1,5 @@
 # Test programs, benchmarks and linters. The "-shim" programs hold the real kernels, compiled for the host.
-.PHONY: test test-programs bench bench-programs lint
+.PHONY: test test-programs bench bench-programs lint fuzz
 
 # Debian's interpreter is the one that sees the packages from `make deps`.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -36,6 +36,17 @@ bench-programs: $(addprefix $(BUILD)/,gpuimg $(if $(WITH_CUDA),time-kernels empt
 
 bench: bench-programs
 	$(PYTHON) tests/bench/run.py $(BUILD) $(ONLY)
+
+# Seeded, and FUZZ_LIMIT long for each target; try FUZZ_LIMIT=-max_total_time=300.
+FUZZ_LIMIT ?= -runs=30000
+fuzz: $(BUILD)/gpuimg
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CUDA=0 CFLAGS='-O1 -fsanitize=fuzzer-no-link' SANITIZE=address,undefined \
+		$(addprefix $(BUILD)/fuzz/fuzz-,decode exif words)
+	$(PYTHON) tests/fuzz/run.py $(BUILD) $(FUZZ_LIMIT)
+
+.PRECIOUS: $(BUILD)/obj/%.c.o
+$(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS)
+	$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 lint:
 	tests/lint

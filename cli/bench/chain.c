@@ -15,9 +15,11 @@ Status chain_open(Chain *chain, const char *text, const Shape *in, Error *error)
     chain->plan = (Plan){0};
     Command *command = &chain->command;
     TRY(command_parse(command, count, words, error));
+    if (command->settings.help || command->settings.version)
+        return FAIL_USAGE(error, "expected a chain of ops");
     if (first_op(command)->kind != OP_SOURCE) chain->plan.shape = *in;
     const char *format = command->settings.format;
-    return plan_command(command, format ? write_format_named(format) : NULL, &chain->plan, error);
+    return plan_command(command, 0, format ? write_format_named(format) : NULL, &chain->plan, error);
 }
 
 void chain_close(Chain *chain) {

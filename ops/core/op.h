@@ -17,15 +17,16 @@ typedef struct {
 
 /* A step planned for one input shape. */
 typedef struct {
-    const Op *op;           /* the op that runs: a plan may hand the work to another with stage_become() */
-    const char *name;       /* of the op that was asked for */
-    void *params;           /* the stage's own copy, where a plan keeps what it works out */
-    Shape in, out;          /* a plan starts with out equal to in */
-    bool may_give_array;    /* the result goes straight to a format that holds arrays */
-    bool is_identity;       /* set by a plan that has nothing to do */
-    bool needs_whole_input; /* the input is stored on the device before the stage starts */
-    int64_t row_multiple;   /* bands should start at multiples of this; 0 for any row */
-    void *table;            /* constants, such as weights, that go to the device once */
+    const Op *op;              /* the op that runs: a plan may hand the work to another with stage_become() */
+    const char *name;          /* of the op that was asked for */
+    void *params;              /* the stage's own copy, where a plan keeps what it works out */
+    Shape in, out;             /* a plan starts with out equal to in */
+    bool may_give_array;       /* the result goes straight to a format that holds arrays */
+    bool is_identity;          /* set by a plan that has nothing to do */
+    bool rescales, swaps_axes; /* what becomes of a pixel's physical size */
+    bool needs_whole_input;    /* the input is stored on the device before the stage starts */
+    int64_t row_multiple;      /* bands should start at multiples of this; 0 for any row */
+    void *table;               /* constants, such as weights, that go to the device once */
     int64_t table_bytes;
     int64_t partial_bytes; /* a reduction's result for one band */
 } Stage;

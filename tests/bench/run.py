@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import basics
+import formats
 from harness import Bench, Skipped, row
 
 
@@ -20,7 +21,7 @@ def main():
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")
         row(*["---"] * 5)
-        for section in basics.SECTIONS:
+        for section in basics.SECTIONS + formats.SECTIONS:
             if words and not any(word in section.__name__ for word in words):
                 continue
             try:

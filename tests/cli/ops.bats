@@ -21,6 +21,14 @@ load common
     pamenlarge 9 in.ppm | gpuimg reflect --top-bottom | cmp - <(pamenlarge 9 in.ppm | pamflip -tb)
 }
 
+@test "rotate and transpose equal pamflip" {
+    gpuimg rotate 90 in.ppm | cmp - <(pamflip -cw in.ppm)
+    gpuimg rotate 180 in.ppm | cmp - <(pamflip -r180 in.ppm)
+    pamdepth 999 in.ppm | gpuimg rotate 270 | cmp - <(pamdepth 999 in.ppm | pamflip -ccw)
+    gpuimg transpose in.pgm | cmp - <(pamflip -xy in.pgm)
+    gpuimg rotate 90 then rotate 90 then rotate 90 then rotate 90 in.ppm | cmp - in.ppm
+}
+
 @test "enlarge equals pamenlarge" {
     gpuimg enlarge 2 in.ppm | cmp - <(pamenlarge 2 in.ppm)
     gpuimg enlarge 5x3 in.pgm | cmp - <(pamenlarge -xscale 5 -yscale 3 in.pgm)

@@ -1,9 +1,14 @@
-"""Test images as NumPy arrays of (height, width, channels), and their PAM bytes."""
+"""Test images as NumPy arrays of (height, width, channels), and the ways to and from gpuimg and ImageMagick."""
 
 import re
+import subprocess
+from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+TUPLE_TYPES = ["GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"]
 LAYOUTS = [(channels, maxval) for channels in (1, 2, 3, 4) for maxval in (255, 65535)]
 PAM_HEADER = re.compile(rb"P7\nWIDTH (\d+)\nHEIGHT (\d+)\nDEPTH (\d+)\nMAXVAL (\d+)\nTUPLTYPE \w+\nENDHDR\n")
 
@@ -19,15 +24,24 @@ def noise(width, height, channels, maxval=255, seed=0):
 def to_pam(pixels, maxval=None):
     maxval = maxval or np.iinfo(pixels.dtype).max
     height, width, channels = pixels.shape
-    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\nENDHDR\n"
+    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\nTUPLTYPE {TUPLE_TYPES[channels - 1]}\nENDHDR\n"
     return header.encode() + pixels.astype(sample_type(maxval).newbyteorder(">")).tobytes()
 
 
+def all_from_pam(data):
+    images = []
+    while data:
+        header = PAM_HEADER.match(data)
+        width, height, channels, maxval = map(int, header.groups())
+        samples = np.frombuffer(data, sample_type(maxval).newbyteorder(">"), width * height * channels, header.end())
+        images.append(samples.astype(sample_type(maxval)).reshape(height, width, channels))
+        data = data[header.end() + samples.nbytes :]
+    return images
+
+
 def from_pam(data):
-    header = PAM_HEADER.match(data)
-    width, height, channels, maxval = map(int, header.groups())
-    samples = np.frombuffer(data, sample_type(maxval).newbyteorder(">"), offset=header.end())
-    return samples.astype(sample_type(maxval)).reshape(height, width, channels)
+    [image] = all_from_pam(data)
+    return image
 
 
 def transform(gpuimg, chain, pixels, maxval=None, **variables):
@@ -37,3 +51,35 @@ def transform(gpuimg, chain, pixels, maxval=None, **variables):
 def assert_same(actual, expected):
     assert actual.shape == expected.shape
     np.testing.assert_array_equal(actual, expected)
+
+
+def photo(width=131, height=97, name="astronaut.ppm"):
+    return np.atleast_3d(np.array(Image.open(SAMPLES / name)))[60 : 60 + height, 150 : 150 + width]
+
+
+def read(gpuimg, path, *options):
+    """The first image of a file, which must read the same through a pipe."""
+    data = gpuimg("convert", "--format", "pam", *options, path)
+    assert data == gpuimg("convert", "--format", "pam", *options, data=Path(path).read_bytes())
+    return all_from_pam(data)[0]
+
+
+def magick(*words, data=b""):
+    return subprocess.run(["convert", *map(str, words)], input=data, stdout=subprocess.PIPE, check=True).stdout
+
+
+def as_rgba16(pixels):
+    wide = pixels.astype(int) * (257 if pixels.dtype == np.uint8 else 1)
+    alpha = wide[..., -1] if wide.shape[2] % 2 == 0 else np.full(wide.shape[:2], 65535)
+    return np.dstack([wide[..., channel if wide.shape[2] > 2 else 0] for channel in range(3)] + [alpha])
+
+
+def assert_magick_agrees(pixels, path, levels=0):
+    """`levels` is in 8-bit steps."""
+    data = magick(path, "-set", "colorspace", "sRGB", "-depth", "16", "-endian", "LSB", "rgba:-")
+    assert_close(as_rgba16(pixels), np.frombuffer(data, "<u2").reshape(*pixels.shape[:2], 4), 257 * levels)
+
+
+def assert_close(actual, expected, levels):
+    assert actual.shape == expected.shape
+    assert np.abs(actual.astype(float) - expected).max() <= levels

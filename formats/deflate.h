@@ -1,0 +1,16 @@
+/* Compression with libdeflate. Each function appends to `out`, and is safe from any thread. */
+#pragma once
+
+#include "ops/core/bytes.h"
+
+enum { DEFLATE_FAST = 1, DEFLATE_THOROUGH = 6 };
+
+/* About the size of the pieces that are compressed apart, in parallel. It is fixed so that the bytes of a
+ * file do not depend on the thread count. */
+enum { DEFLATE_PIECE_BYTES = 256 << 10 };
+
+Status deflate_zlib(const uint8_t *data, size_t size, int level, Bytes *out, Error *error);
+Status deflate_raw(const uint8_t *data, size_t size, int level, Bytes *out, Error *error);
+
+/* Reworks the raw stream that fills `stream` so that another may follow it. */
+Status deflate_leave_open(Bytes *stream, Error *error);

@@ -1,0 +1,84 @@
+"""Makes seeds and runs each libFuzzer target: run.py BUILD LIMIT [NAME...]. Findings go to BUILD/fuzz."""
+
+import io
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+PHOTO = Path(__file__).resolve().parents[2] / "samples" / "astronaut.ppm"
+
+
+def by_magick(*kinds):
+    command = ["convert", PHOTO, "-resize", "6x5!"]
+    return [subprocess.check_output(command + f"{kind}:-".split()) for kind in kinds]
+
+
+def npy(array):
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    return buffer.getvalue()
+
+
+def exif(byte_order):
+    tags = Image.Exif()
+    tags.endian = byte_order
+    tags.update({274: 6, 282: 72.0, 283: 72.0, 296: 2})
+    return tags.tobytes()[6:]
+
+
+def help_examples(gpuimg):
+    overview = subprocess.check_output([gpuimg, "--help"], text=True)
+    pages = [
+        subprocess.check_output([gpuimg, op, "--help"]) for op in re.findall(r"^  ([a-z]+)  +[A-Z]", overview, re.M)
+    ]
+    return [line.replace(b"'", b"") for page in pages for line in re.findall(rb"^  gpuimg (.*)", page, re.M)]
+
+
+def seeds(build):
+    plain = by_magick("-compress none ppm", "-compress none -depth 16 pgm", "-compress none pbm")
+    return {
+        "pnm": plain
+        + by_magick("ppm", "pbm", "pam")
+        + [b"\xff\xfe" + plain[0].decode().encode("utf-16le"), b"P5\r\n1 1\r\n9\r\n\1"],
+        "npy": [npy(np.ones((3, 2), "u1")), npy(np.ones((2, 3, 2), ">i4", order="F")), npy(np.ones(3, "f4"))],
+        "bmp": by_magick(
+            "bmp", "bmp2", "-alpha copy bmp", "-colors 20 -compress rle bmp3", "-colors 9 bmp3", "-monochrome bmp3"
+        ),
+        "gif": by_magick("gif", "-dispose previous -duplicate 2 -interlace GIF gif"),
+        "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
+        "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
+        "exif": [exif("<"), exif(">")],
+        "words": help_examples(build / "gpuimg"),
+    }
+
+
+def fuzz(build, limit, name, inputs):
+    target = build / "fuzz" / f"fuzz-{name if name in ('exif', 'words') else 'decode'}"
+    # libnetpbm leaks a message each time it leaves by longjmp.
+    environment = os.environ | {"FUZZ_FORMAT": name, "ASAN_OPTIONS": f"detect_leaks={int(name != 'pnm')}"}
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, data in enumerate(inputs):
+            Path(corpus, str(number)).write_bytes(data)
+        options = [limit, "-seed=1", "-max_len=2048", "-timeout=20", f"-artifact_prefix={build}/fuzz/{name}-"]
+        done = subprocess.run([target, *options, corpus], env=environment, capture_output=True, errors="replace")
+    lines = done.stderr.splitlines()
+    print(f"fuzz {name}:", *(lines[-1:] if done.returncode == 0 else ["FAILED", *lines[-60:]]), sep="\n  ", flush=True)
+    return done.returncode == 0
+
+
+def main():
+    build, limit, names = Path(sys.argv[1]).resolve(), sys.argv[2], sys.argv[3:]
+    chosen = [item for item in seeds(build).items() if not names or item[0] in names]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        sys.exit(not all(list(pool.map(lambda item: fuzz(build, limit, *item), chosen))))
+
+
+if __name__ == "__main__":
+    main()
