@@ -10,9 +10,19 @@
     X(Cleanup)                                                                                                 \
     X(ClientOpen)                                                                                              \
     X(FdOpen)                                                                                                  \
-    X(GetField) X(GetFieldDefaulted) X(IsTiled) X(LastDirectory) X(ReadDirectory) X(ReadEncodedStrip)          \
-        X(ReadEncodedTile) X(ReadRGBAImageOriented) X(SetErrorHandler) X(SetField) X(SetWarningHandler)        \
-            X(WriteDirectory) X(WriteRawStrip)
+    X(GetField)                                                                                                \
+    X(GetFieldDefaulted)                                                                                       \
+    X(IsTiled)                                                                                                 \
+    X(LastDirectory)                                                                                           \
+    X(ReadDirectory)                                                                                           \
+    X(ReadEncodedStrip)                                                                                        \
+    X(ReadEncodedTile)                                                                                         \
+    X(ReadRGBAImageOriented)                                                                                   \
+    X(SetErrorHandler)                                                                                         \
+    X(SetField)                                                                                                \
+    X(SetWarningHandler)                                                                                       \
+    X(WriteDirectory)                                                                                          \
+    X(WriteRawStrip)
 
 #define LIBTIFF_MEMBER(name) __typeof__(TIFF##name) *(name);
 extern struct Libtiff { LIBTIFF_FUNCTIONS(LIBTIFF_MEMBER) } libtiff;

@@ -80,8 +80,9 @@ Status tiff_page_describe(TIFF *tiff, TiffPage *page, Error *error) {
     page->premultiplied =
         channels % 2 == 0 && extra_count > 0 && extras[extra_count - 1] == EXTRASAMPLE_ASSOCALPHA;
 
+    page->stored_maxval = (1U << page->bits) - 1;
     uint32_t width = 0, height = 0,
-             maxval = page->bits <= 8 || page->needs_rgba_reader ? 255 : (1U << page->bits) - 1;
+             maxval = page->bits <= 8 || page->needs_rgba_reader ? 255 : page->stored_maxval;
     libtiff.GetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
     libtiff.GetField(tiff, TIFFTAG_IMAGELENGTH, &height);
     page->shape = picture_shape(width, height, channels, maxval);
@@ -101,7 +102,7 @@ static uint32_t stored_sample(const uint8_t *row, int64_t index, int bits) {
 }
 
 static void convert_pixel(const TiffPage *page, uint32_t *samples) {
-    uint32_t maxval = page->shape.maxval, stored_maxval = (1U << page->bits) - 1, index = samples[0];
+    uint32_t maxval = page->shape.maxval, stored_maxval = page->stored_maxval, index = samples[0];
     int colors = color_channels(&page->shape);
     for (int c = 0; c < page->samples && stored_maxval != maxval; c++)
         samples[c] = rescale_sample(samples[c], stored_maxval, maxval);

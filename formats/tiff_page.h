@@ -7,6 +7,7 @@
 typedef struct {
     Shape shape;
     uint16_t bits, samples, photometric;
+    uint32_t stored_maxval;
     bool tiled, planar, premultiplied;
     bool needs_rgba_reader;             /* YCbCr, Lab and the like, which libtiff converts whole */
     uint32_t block_width, block_height; /* of a strip or a tile */

@@ -24,7 +24,8 @@ def noise(width, height, channels, maxval=255, seed=0):
 def to_pam(pixels, maxval=None):
     maxval = maxval or np.iinfo(pixels.dtype).max
     height, width, channels = pixels.shape
-    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\nTUPLTYPE {TUPLE_TYPES[channels - 1]}\nENDHDR\n"
+    kind = TUPLE_TYPES[channels - 1]
+    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\nTUPLTYPE {kind}\nENDHDR\n"
     return header.encode() + pixels.astype(sample_type(maxval).newbyteorder(">")).tobytes()
 
 
@@ -35,7 +36,7 @@ def all_from_pam(data):
         width, height, channels, maxval = map(int, header.groups())
         samples = np.frombuffer(data, sample_type(maxval).newbyteorder(">"), width * height * channels, header.end())
         images.append(samples.astype(sample_type(maxval)).reshape(height, width, channels))
-        data = data[header.end() + samples.nbytes :]
+        data = data[header.end() + samples.nbytes:]
     return images
 
 
@@ -54,7 +55,7 @@ def assert_same(actual, expected):
 
 
 def photo(width=131, height=97, name="astronaut.ppm"):
-    return np.atleast_3d(np.array(Image.open(SAMPLES / name)))[60 : 60 + height, 150 : 150 + width]
+    return np.atleast_3d(np.array(Image.open(SAMPLES / name)))[60:60 + height, 150:150 + width]
 
 
 def read(gpuimg, path, *options):

@@ -96,7 +96,7 @@ def test_sample_types_that_we_lack_are_named(cpu):
 def patched(kind, marker, offset, replacement):
     data = bytearray(small_file(kind))
     at = data.index(marker) + offset
-    data[at : at + len(replacement)] = replacement
+    data[at:at + len(replacement)] = replacement
     return data
 
 
