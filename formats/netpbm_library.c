@@ -83,6 +83,9 @@ Status netpbm_parse_header(Input *input, Shape *shape, size_t *size, Error *erro
     TRY(status);
     if (pam.depth > MAX_CHANNELS)
         return FAIL(error, "it has %u channels, and the most is %d", pam.depth, MAX_CHANNELS);
+    /* ImageMagick writes these, and the black ink would pass for alpha. */
+    if (strncmp(pam.tuple_type, "CMYK", 4) == 0)
+        return FAIL(error, "a CMYK PAM is not read; convert it to RGB, or save it as TIFF");
     *shape = picture_shape(pam.width, pam.height, (int)pam.depth, (uint32_t)pam.maxval);
     *size = text.used;
     return STATUS_OK;
