@@ -10,6 +10,16 @@ static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise) {
     return otherwise;
 }
 
+/* DNG and its kin open with a thumbnail, and keep the picture in a directory below it. */
+static bool is_preview_of_hidden_image(TIFF *tiff) {
+    uint32_t kind = 0;
+    uint16_t count = 0;
+    uint64_t *offsets = NULL;
+    libtiff.GetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
+    return kind & FILETYPE_REDUCEDIMAGE && libtiff.GetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) &&
+           count > 0;
+}
+
 static Status check_samples(TIFF *tiff, const TiffPage *page, Error *error) {
     uint16_t format = short_field(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     bool is_unsigned = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID;
@@ -19,7 +29,7 @@ static Status check_samples(TIFF *tiff, const TiffPage *page, Error *error) {
                     is_unsigned                  ? "unsigned"
                     : format == SAMPLEFORMAT_INT ? "signed"
                                                  : "floating-point");
-    if (page->photometric == PHOTOMETRIC_CFA)
+    if (page->photometric == PHOTOMETRIC_CFA || is_preview_of_hidden_image(tiff))
         return FAIL(error, "the TIFF is a camera raw file, which gpuimg does not develop");
     if (page->samples < 1 ||
         page->samples > (page->photometric == PHOTOMETRIC_SEPARATED ? TIFF_MAX_SAMPLES : MAX_CHANNELS))

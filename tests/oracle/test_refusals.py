@@ -93,6 +93,17 @@ def test_sample_types_that_we_lack_are_named(cpu):
     assert "floating-point" in cpu.refusal("convert", "in.tif")
 
 
+def test_a_raw_file_is_not_taken_for_its_thumbnail(cpu):
+    with tifffile.TiffWriter("in.dng") as file:
+        file.write(photo(16, 12), photometric="rgb", subfiletype=1, subifds=1)
+        file.write(np.zeros((120, 160), np.uint16), photometric="cfa")
+    assert "camera raw" in cpu.refusal("convert", "in.dng")
+    with tifffile.TiffWriter("pyramid.tif") as file:
+        file.write(photo(32, 24), photometric="rgb", subifds=1)
+        file.write(photo(16, 12), photometric="rgb", subfiletype=1)
+    assert cpu("info", "pyramid.tif").startswith(b"32x24 ")
+
+
 def patched(kind, marker, offset, replacement):
     data = bytearray(small_file(kind))
     at = data.index(marker) + offset
