@@ -5,6 +5,7 @@
 
 #define CONVERT "; convert it to PNG or Netpbm first"
 #define UNPACK "; unpack it first"
+#define REBUILD " in this build; rebuild with libtiff's headers installed"
 #define SIGNATURE(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
 enum { LOOK_AHEAD = 512 };
@@ -27,8 +28,10 @@ static const struct {
     {SIGNATURE(4, "JXL \r\n"), "a JPEG XL image", CONVERT ", for example with djxl"},
     {SIGNATURE(4, "jP  \r\n"), "a JPEG 2000 image", CONVERT},
     {SIGNATURE(0, "\xff\x4f\xff\x51"), "a JPEG 2000 image", CONVERT},
-    {SIGNATURE(0, "II*\0"), "a TIFF image", " in this build; rebuild with libtiff's headers installed"},
-    {SIGNATURE(0, "MM\0*"), "a TIFF image", " in this build; rebuild with libtiff's headers installed"},
+    {SIGNATURE(0, "II*\0"), "a TIFF image", REBUILD},
+    {SIGNATURE(0, "MM\0*"), "a TIFF image", REBUILD},
+    {SIGNATURE(0, "II+\0"), "a BigTIFF image", REBUILD},
+    {SIGNATURE(0, "MM\0+"), "a BigTIFF image", REBUILD},
     {SIGNATURE(0, "%PDF"), "a PDF document", "; render its pages with pdftoppm"},
     {SIGNATURE(0, "%!PS"), "a PostScript document", CONVERT},
     {SIGNATURE(0, "PF"), "a PFM (floating-point) image", CONVERT ", for example with pfmtopam"},
