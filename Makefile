@@ -47,8 +47,8 @@ CUDA_ARCH ?= $(filter 75 80 86 89 90 100 120,$(subst sm_,,$(shell $(NVCC) --list
 ARCHS := $(subst sm_,,$(CUDA_ARCH))
 # Cards with no machine code here compile the PTX, which must not be newer than they are.
 PTX_ARCH := $(firstword $(filter 90,$(ARCHS)) $(lastword $(ARCHS)))
-NVCC_FLAGS := -std=c++17 -O3 -I. -fmad=false -MMD -MP -Xfatbin -compress-all \
-	-Xcompiler -ffp-contract=off,-Wall,-fno-exceptions $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
+NVCC_FLAGS := -std=c++17 -O3 -I. -DCCCL_DISABLE_NVTX -fmad=false -MMD -MP -Xfatbin -compress-all \
+	-Xcompiler -ffp-contract=off,-Wall $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
 	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
 	-gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
 	-DCUDA_TARGETS='"$(addprefix sm_,$(ARCHS)) and PTX"' $(NVCCFLAGS)

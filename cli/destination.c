@@ -6,6 +6,7 @@
 #include "cli/pattern.h"
 #include "formats/netpbm.h"
 #include "formats/table.h"
+#include "formats/text.h"
 
 static const char *extension_of(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
@@ -20,10 +21,20 @@ static Status unknown_format(const char *name, bool from_extension, Error *error
     return STATUS_USAGE;
 }
 
-Status destination_choose(Destination *destination, const char *path, const Settings *settings, Error *error) {
+static Status keep_binary_from_terminal(const Destination *destination, Error *error) {
+    if (strcmp(destination->path, "-") != 0 || destination->options.plain || destination->format->is_text ||
+        !isatty(STDOUT_FILENO))
+        return STATUS_OK;
+    return FAIL_USAGE(error, "will not write a binary image to a terminal; name an output file, redirect "
+                             "with '>', or add --plain");
+}
+
+Status destination_choose(Destination *destination, const char *path, const Command *command, Error *error) {
+    const Settings *settings = &command->settings;
     const char *name = settings->format ? settings->format : extension_of(path);
     *destination = (Destination){.path = path,
                                  .format = name ? write_format_named(name) : &pnm_writer,
+                                 .format_is_named = name != NULL,
                                  .options = {.plain = settings->plain, .quality = (int)settings->quality}};
     if (!destination->format) {
         Status status = unknown_format(name, !settings->format, error);
@@ -33,10 +44,8 @@ Status destination_choose(Destination *destination, const char *path, const Sett
     if (settings->plain && !destination->format->has_plain_form)
         return FAIL_USAGE(error, "--plain is for PBM, PGM and PPM; %s has no plain form",
                           destination->format->name);
-    if (strcmp(path, "-") == 0 && !settings->plain && isatty(STDOUT_FILENO))
-        return FAIL_USAGE(error, "will not write a binary image to a terminal; name an output file, redirect "
-                                 "with '>', or add --plain");
-    return STATUS_OK;
+    bool may_be_text = !name && last_op(command)->takes_arrays;
+    return may_be_text ? STATUS_OK : keep_binary_from_terminal(destination, error);
 }
 
 static Status open_file(Destination *destination, Error *error) {
@@ -51,8 +60,12 @@ static Status open_file(Destination *destination, Error *error) {
                         error);
 }
 
-Status destination_begin_image(Destination *destination, Metadata metadata, Error *error) {
-    if (!destination->encoder) TRY(open_file(destination, error));
+Status destination_begin_image(Destination *destination, const Shape *shape, Metadata metadata, Error *error) {
+    if (!destination->encoder) {
+        if (!destination->format_is_named && !is_picture(shape)) destination->format = &text_writer;
+        TRY(keep_binary_from_terminal(destination, error));
+        TRY(open_file(destination, error));
+    }
     destination->encoder->metadata = metadata;
     return STATUS_OK;
 }

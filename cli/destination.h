@@ -1,12 +1,13 @@
 /* OUT: its format, and the file behind it. */
 #pragma once
 
-#include "cli/settings.h"
+#include "cli/command.h"
 #include "formats/encoder.h"
 
 typedef struct {
     const char *path;
     const WriteFormat *format;
+    bool format_is_named; /* if not, an array is written as text */
     EncodeOptions options;
     Output output;
     Encoder *encoder; /* NULL while no file is open */
@@ -14,10 +15,10 @@ typedef struct {
 } Destination;
 
 /* Finds the usage errors, and touches no file. */
-Status destination_choose(Destination *destination, const char *path, const Settings *settings, Error *error);
+Status destination_choose(Destination *destination, const char *path, const Command *command, Error *error);
 
 /* Readies `encoder` for one more image. */
-Status destination_begin_image(Destination *destination, Metadata metadata, Error *error);
+Status destination_begin_image(Destination *destination, const Shape *shape, Metadata metadata, Error *error);
 /* A numbered file is committed at once. */
 Status destination_end_image(Destination *destination, Error *error);
 

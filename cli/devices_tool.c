@@ -52,7 +52,7 @@ static Status run(Words words, Error *error) {
         TRY(take_option(&words, &(OptionScope){options, &settings}, 1, error));
     }
     if (settings.help) {
-        print_tool_help(&devices_tool, "[--json]", options, "gpuimg devices");
+        print_tool_help(&devices_tool);
         return STATUS_OK;
     }
     TRY(settings_resolve(&settings, error));
@@ -65,4 +65,11 @@ static Status run(Words words, Error *error) {
     return print_and_free(&out, error);
 }
 
-const Tool devices_tool = {"devices", "List the CPU and the GPUs, and say why a GPU is unusable", run};
+const Tool devices_tool = {
+    .name = "devices",
+    .summary = "List the CPU and the GPUs, and say why a GPU is unusable",
+    .arguments = "[--json]",
+    .examples = "gpuimg devices",
+    .options = options,
+    .run = run,
+};

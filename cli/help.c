@@ -64,10 +64,10 @@ void print_op_help(const Op *op) {
     printf("\n'gpuimg --help' lists the options that every op takes.\n");
 }
 
-void print_tool_help(const Tool *tool, const char *arguments, const Option *options, const char *examples) {
-    printf("gpuimg %s: %s\n\nUsage: gpuimg %s %s\n", tool->name, tool->summary, tool->name, arguments);
-    print_options("Arguments and options", options);
-    print_examples(examples);
+void print_tool_help(const Tool *tool) {
+    printf("gpuimg %s: %s\n\nUsage: gpuimg %s %s\n", tool->name, tool->summary, tool->name, tool->arguments);
+    print_options("Arguments and options", tool->options);
+    print_examples(tool->examples);
 }
 
 void print_version(void) {

@@ -6,5 +6,5 @@
 
 void print_main_help(void);
 void print_op_help(const Op *op);
-void print_tool_help(const Tool *tool, const char *arguments, const Option *options, const char *examples);
+void print_tool_help(const Tool *tool);
 void print_version(void);

@@ -31,14 +31,15 @@ static Status run_plan(const Job *job, Plan *plan, Error *error) {
     Runner *runner = job->runner;
     const Command *command = runner->command;
     if (job->out)
-        TRY(destination_begin_image(
-            job->out, job->decoder ? metadata_after(job->decoder->metadata, plan) : (Metadata){0}, error));
+        TRY(destination_begin_image(job->out, &plan->shape,
+                                    job->decoder ? metadata_after(job->decoder->metadata, plan) : (Metadata){0},
+                                    error));
     double start = clock_ms();
     TRY(device_backend(runner->device, &runner->executor.backend, error));
     runner->times.parts.set_up += clock_ms() - start;
 
     bool header_only = !job->out && !last_op(command)->merge;
-    if (!header_only) {
+    if (!header_only || !plan_knows_shape(plan)) {
         TRY(executor_run(&runner->executor, plan, job->decoder ? &job->decoder->rows : NULL,
                          job->out ? &job->out->encoder->rows : NULL, error));
         time_log_add(&runner->times, plan, &runner->executor.timings);
@@ -67,8 +68,9 @@ static Status run_images(Job *job, Input *input, Error *error) {
                           "will not wait for an image from a terminal; name an input file or pipe one in");
     double start = clock_ms();
     const Settings *settings = &job->runner->command->settings;
-    TRY(decoder_open(input, (DecodeLimits){settings->max_pixels, settings->max_pixels_given}, &job->decoder,
-                     error));
+    DecodeLimits limits = {settings->max_pixels, settings->max_pixels_given,
+                           first_op(job->runner->command)->reads_text};
+    TRY(decoder_open(input, limits, &job->decoder, error));
     for (;; start = clock_ms()) {
         bool found = false;
         TRY(decoder_next_image(job->decoder, &found, error));

@@ -32,8 +32,7 @@ Status run_command(const Command *command) {
     Error error;
     Destination out;
     if (!report)
-        TRY(reported(destination_choose(&out, path_at(command, source ? 0 : 1), &command->settings, &error),
-                     &error));
+        TRY(reported(destination_choose(&out, path_at(command, source ? 0 : 1), command, &error), &error));
 
     runner = runner_open(command, &device);
     device_start(&device, command);

@@ -28,3 +28,8 @@ Status cuda_check_card(int index, CudaCard *card, Error *error) {
 Status cuda_open_backend(Backend *backend, Error *error) {
     return not_built(error);
 }
+
+Status cuda_mandel_trip(const Stage *stage, RowRange rows, int32_t *counts, double ms[TRIP_PHASES],
+                        Error *error) {
+    return cuda_open_backend(NULL, error);
+}

@@ -1,5 +1,6 @@
 // enlarge: each output byte is written once; the repeated reads come from the cache.
 #include "cuda/core/gather.cuh"
+#include "cuda/methods/methods.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {
@@ -44,6 +45,8 @@ struct RepeatedPixels : GatherSource {
 };
 
 Status launch_enlarge(const Band *band, Error *error) {
+    if (static_cast<const EnlargeParams *>(band->stage->params)->method.index != MOVE_DEFAULT)
+        return enlarge_by_method(band, error);
     Size factors = static_cast<const EnlargeParams *>(band->stage->params)->factors;
     InputRows rows = {band->in, int32_t(row_bytes(&band->stage->in))};
     uint32_t rows_skipped = uint32_t(band->out_rows.first % factors.height);

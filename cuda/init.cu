@@ -1,5 +1,6 @@
 // init: writes only. Every pixel size divides 48 bytes, so the image is three packs over and over.
 #include "cuda/core/pack.cuh"
+#include "cuda/methods/methods.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {
@@ -24,6 +25,7 @@ static __global__ void fill(Pattern pattern, uint4 *out, int64_t packs) {
 
 Status launch_init(const Band *band, Error *error) {
     const auto *init = static_cast<const InitParams *>(band->stage->params);
+    if (init->method.index != MOVE_DEFAULT) return init_by_method(band, error);
     int pixel = pixel_bytes(&band->stage->out);
     Pattern pattern;
     fill_pixels(reinterpret_cast<uint8_t *>(&pattern), int(sizeof pattern) / pixel, &init->pixel, pixel);

@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(1024) look_up(Table table, const uint4 *in, ui
 
 Status launch_lookup(const Band *band, Error *error) {
     const Stage *stage = band->stage;
-    uint32_t entries = lookup_entries(&stage->in);
+    auto entries = uint32_t(value_count(&stage->in));
     Table table = {static_cast<const uint4 *>(band->table),
                    int(ceil_div(stage->table_bytes, PACK_BYTES)),
                    entries - 1,

@@ -5,6 +5,7 @@
 // length, and each round packs its survivors into full warps for the next.
 #include "cuda/core/divider.cuh"
 #include "cuda/core/pack.cuh"
+#include "cuda/methods/methods.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {
@@ -107,14 +108,16 @@ static Status count_steps(const Band *band, const Canvas &canvas, uint8_t *scrat
 }
 
 Status launch_mandel(const Band *band, Error *error) {
-    const MandelView &view = static_cast<const MandelParams *>(band->stage->params)->view;
+    const auto *params = static_cast<const MandelParams *>(band->stage->params);
+    const MandelView &view = params->view;
     int64_t pixels = band_out_pixels(band);
     int64_t queue_bytes = MAX_ROUNDS * int64_t(sizeof(uint64_t)) + 2 * pixels * int64_t(sizeof(Orbit));
     TRY(buffer_reserve(band->scratch, queue_bytes + pixels * int64_t(sizeof(int32_t)), error));
     bool wants_counts = band->stage->out.type == SAMPLE_I32;
     auto *counts = reinterpret_cast<int32_t *>(wants_counts ? band->out : band->scratch->data + queue_bytes);
     Canvas canvas = {view, Divider(band->stage->out.width), int32_t(band->out_rows.first), counts};
-    TRY(count_steps(band, canvas, band->scratch->data, error));
+    TRY(params->method.index ? mandel_by_method(band, counts, error)
+                             : count_steps(band, canvas, band->scratch->data, error));
     if (wants_counts) return STATUS_OK;
     int64_t packs = ceil_div(3 * pixels, PACK_BYTES);
     return launch(shade, {ceil_div(packs, THREADS), THREADS}, stream_of(band), error, counts, view.limit,

@@ -1,5 +1,6 @@
 // reflect: one read and one write of each byte. Pixels are reversed in registers.
 #include "cuda/core/gather.cuh"
+#include "cuda/methods/methods.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {
@@ -29,6 +30,7 @@ struct MirroredRows : GatherSource {
 
 Status launch_reflect(const Band *band, Error *error) {
     const auto *axes = static_cast<const ReflectParams *>(band->stage->params);
+    if (axes->method.index != MOVE_DEFAULT) return reflect_by_method(band, error);
     int32_t size = int32_t(row_bytes(&band->stage->in));
     InputRows rows = {band->in, size};
     if (axes->top_bottom) rows = {band_in_row(band, band->in_rows.end - 1), -size};

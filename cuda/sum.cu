@@ -1,6 +1,8 @@
 // sum: one read of each byte. Integer additions commute, so the atomics leave the result deterministic.
 #include "cuda/core/pack.cuh"
 #include "cuda/core/reduce.cuh"
+#include "cuda/methods/methods.cuh"
+#include "cuda/sum_arrays.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {
@@ -66,9 +68,12 @@ __global__ void __launch_bounds__(THREADS)
 
 Status launch_sum(const Band *band, Error *error) {
     Shape layout = band->stage->in;
-    if (!static_cast<const SumParams *>(band->stage->params)->by_channel) layout.channels = 1;
+    const auto *params = static_cast<const SumParams *>(band->stage->params);
+    if (!params->by_channel) layout.channels = 1;
     int64_t steps = ceil_div(rows_bytes(&band->stage->in, band->in_rows), PACK_BYTES * PACKS_A_STEP * THREADS);
     CUDA_TRY(cudaMemsetAsync(band->out, 0, sizeof(SumPartial), stream_of(band)));
+    if (params->method.index != SUM_DEFAULT) return sum_by_method(band, error);
+    if (layout.type > SAMPLE_U16) return launch_sum_array(band, error);
     return with_layout<1, 2, 3, 4>(layout, [&](auto sample, auto channels) {
         using T = decltype(sample);
         return launch(sum_samples<T, channels>, {resident_blocks(steps, 20), THREADS}, stream_of(band), error,

@@ -4,6 +4,7 @@
 #include "cuda/core/launch.cuh"
 
 #define CUDA_OPS(X)                                                                                            \
+    X(compact)                                                                                                 \
     X(enlarge)                                                                                                 \
     X(flatten)                                                                                                 \
     X(gray)                                                                                                    \
@@ -11,6 +12,8 @@
     X(lookup)                                                                                                  \
     X(mandel)                                                                                                  \
     X(reflect)                                                                                                 \
+    X(scan)                                                                                                    \
+    X(sort)                                                                                                    \
     X(sum)                                                                                                     \
     X(transpose)
 

@@ -7,13 +7,14 @@
 #include "formats/encoding.h"
 #include "formats/foreign.h"
 #include "formats/table.h"
+#include "formats/text.h"
 
 /* Deflate cannot pass 8,256 one-bit pixels a byte, so no valid PNG is refused. */
 enum { PIXELS_ALWAYS_BELIEVED = 1 << 27, MAX_PIXELS_A_BYTE = 10000 };
 
-static Status recognise(Input *input, const ReadFormat **format, Error *error) {
+static Status recognise(Input *input, bool allow_text, const ReadFormat **format, Error *error) {
     TRY(undo_text_encoding(input, error));
-    if (input_peek_byte(input) == INPUT_END) {
+    if (input_peek_byte(input) == INPUT_END && !allow_text) {
         TRY(input_status(input, error));
         return FAIL(error, "the input is empty (0 bytes)");
     }
@@ -23,12 +24,14 @@ static Status recognise(Input *input, const ReadFormat **format, Error *error) {
     }
     TRY(input_status(input, error));
     TRY(refuse_foreign(input, error));
+    *format = &text_reader;
+    if (allow_text && text_reader.recognise(input)) return STATUS_OK;
     return FAIL(error, "not an image in a format that gpuimg reads; 'gpuimg --version' lists them");
 }
 
 Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error *error) {
     const ReadFormat *format = NULL;
-    TRY(recognise(input, &format, error));
+    TRY(recognise(input, limits.allow_text, &format, error));
     *decoder = calloc(1, format->state_size);
     if (!*decoder) return FAIL_MEMORY(error);
     **decoder = (Decoder){.format = format, .format_name = format->name, .input = input, .limits = limits};
@@ -76,7 +79,7 @@ Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error)
 
 static Status read_from_whole(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
     Decoder *decoder = (Decoder *)reader;
-    if (rows.first == 0) TRY(decoder->decode_whole(decoder, error));
+    if (rows.first == 0 && decoder->decode_whole) TRY(decoder->decode_whole(decoder, error));
     memcpy(pixels, decoder->whole + rows.first * row_bytes(&reader->shape),
            (size_t)rows_bytes(&reader->shape, rows));
     return STATUS_OK;

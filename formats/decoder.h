@@ -10,6 +10,7 @@ typedef struct ReadFormat ReadFormat;
 typedef struct {
     int64_t max_pixels;
     bool trust_size; /* believe a small compressed file that declares a huge image */
+    bool allow_text; /* take what is in no image format as a list of integers */
 } DecodeLimits;
 
 /* Each format's own state starts with this. */
@@ -47,6 +48,6 @@ Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error);
 /* The same, and refuses a decompression bomb. */
 Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error);
 
-/* For images that cannot be decoded row by row: the first read calls `decode` to set and fill `whole`. */
+/* For images that cannot be decoded row by row: the first read calls any `decode` to fill `whole`. */
 void decoder_read_whole(Decoder *decoder, Status (*decode)(Decoder *decoder, Error *error));
 Status decoder_allocate_whole(Decoder *decoder, Error *error);

@@ -26,7 +26,7 @@ static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
                     " a side; write PNG, TIFF or Netpbm",
                     shape->width, shape->height, format->name, format->max_side);
     if (!is_picture(shape) && !format->holds_arrays)
-        return FAIL(error, "%s cannot hold an array of %s; write .npy", format->name,
+        return FAIL(error, "%s cannot hold an array of %s; write .npy or .txt", format->name,
                     sample_type_name(shape->type));
     encoder->shape = *shape;
     *writer = (RowWriter){.begin = begin, .write = encoder_append};

@@ -27,7 +27,7 @@ struct WriteFormat {
     const char *name;  /* for --format, and as an extension */
     const char *alias; /* optional second spelling */
     size_t state_size;
-    bool holds_many, holds_arrays, has_plain_form;
+    bool holds_many, holds_arrays, has_plain_form, is_text;
     int64_t max_side;            /* 0 for no limit of its own */
     Shape (*fit)(Shape picture); /* the nearest picture that it holds; NULL if it holds all */
     /* Writes the header for `shape` and sets up `rows`. */

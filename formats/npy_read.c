@@ -52,7 +52,7 @@ static Status decode_fortran_order(Decoder *base, Error *error) {
 
 /* What is not (height, width[, channels]) is a list of its numbers. */
 static Shape shape_of(const NpyHeader *header) {
-    Shape shape = {.width = 1, .height = header->count, .channels = 1, .type = header->type, .is_list = true};
+    Shape shape = list_shape(header->count, header->type, 0);
     if (header->type <= SAMPLE_U16)
         shape.maxval = header->is_bool ? 1 : header->type == SAMPLE_U8 ? 255 : 65535;
     if (header->count == 0 || !(header->rank == 2 || (header->rank == 3 && header->sides[2] <= MAX_CHANNELS)))

@@ -12,7 +12,7 @@ static void format_header(const Shape *shape, Bytes *header) {
     bytes_append(header, NPY_MAGIC "\1\0\0\0", PREAMBLE_SIZE);
     bytes_printf(header, "{'descr': '%s%s', 'fortran_order': False, 'shape': (%" PRId64 ",", order,
                  codes[shape->type], shape->height);
-    if (!shape->is_list) bytes_printf(header, " %" PRId64, shape->width);
+    if (!shape->is_list || shape->columns) bytes_printf(header, " %" PRId64, shape->width);
     if (shape->channels > 1) bytes_printf(header, ", %d", shape->channels);
     bytes_printf(header, "), }");
     bytes_printf(header, "%*s", (int)(HEADER_ALIGNMENT - header->size % HEADER_ALIGNMENT), "\n");

@@ -7,6 +7,7 @@
 #include "formats/npy.h"
 #include "formats/png.h"
 #include "formats/stb.h"
+#include "formats/text.h"
 #include "formats/tiff.h"
 
 /* Netpbm comes first, because its frames can be shorter than another format's signature. */
@@ -19,11 +20,11 @@ const ReadFormat *const read_formats[] = {
 };
 
 const WriteFormat *const write_formats[] = {
-    &pnm_writer,  &pbm_writer,     &pgm_writer, &ppm_writer, &pam_writer, &jpeg_writer, &png_writer,
+    &pnm_writer,  &pbm_writer,     &pgm_writer, &ppm_writer,  &pam_writer, &jpeg_writer, &png_writer,
 #if HAVE_TIFF
     &tiff_writer, &bigtiff_writer,
 #endif
-    &bmp_writer,  &tga_writer,     &npy_writer, NULL,
+    &bmp_writer,  &tga_writer,     &npy_writer, &text_writer, &csv_writer, NULL,
 };
 
 const WriteFormat *write_format_named(const char *name) {

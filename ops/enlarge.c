@@ -5,11 +5,14 @@
 #include "ops/core/color.h"
 #include "ops/core/shuffle.h"
 
+static const char *const methods[] = {MOVE_METHOD_NAMES, NULL};
+
 static const Option options[] = {
     {.value = "N|NxM",
      .parse = parse_factors,
      .offset = offsetof(EnlargeParams, factors),
      .help = "repeat each pixel N times across, and N or M times down"},
+    METHOD_OPTION(EnlargeParams, methods, MOVE_METHODS_HELP),
     {0},
 };
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+static const char *const methods[] = {MOVE_METHOD_NAMES, NULL};
+
 static const Option options[] = {
     {.value = "WxH", .parse = parse_size, .offset = offsetof(InitParams, size), .help = "the image's size"},
     {"value", 0, "V", parse_integer, offsetof(InitParams, value), 0, MAX_MAXVAL,
@@ -10,6 +12,7 @@ static const Option options[] = {
      .help = "an RGB image of '#rrggbb' or a colour's name"},
     {"maxval", 0, "M", parse_integer, offsetof(InitParams, maxval), 1, MAX_MAXVAL,
      .help = "the value of white (default 255)"},
+    METHOD_OPTION(InitParams, methods, MOVE_METHODS_HELP),
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include "ops/core/color.h"
 #include "ops/core/geometry.h"
+#include "ops/core/method.h"
 #include "ops/core/op.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     int64_t value; /* -1 unless given */
     Color color;
     int64_t maxval;
+    Method method;
     Pixel pixel; /* planned */
 } InitParams;
 

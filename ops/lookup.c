@@ -5,7 +5,7 @@
 #endif
 
 Status stage_become_lookup(Stage *stage, SampleMap color, SampleMap alpha, Error *error) {
-    int64_t entries = lookup_entries(&stage->in);
+    int64_t entries = value_count(&stage->in);
     bool wide = stage->out.type == SAMPLE_U16;
     TRY(stage_allocate_table(stage, (has_alpha(&stage->in) ? 2 : 1) * entries * sample_bytes(stage->out.type),
                              error));
@@ -26,7 +26,7 @@ ALWAYS_INLINE void look_up(const Band *band, bool wide_in, bool wide_out) {
     for (int64_t i = 0; i < count; i++)
         put_sample(out, i, wide_out, get_sample(table, get_sample(in, i, wide_in), wide_out));
     if (!has_alpha(shape)) return;
-    for (int64_t i = shape->channels - 1, step = shape->channels, run = lookup_entries(shape); i < count;
+    for (int64_t i = shape->channels - 1, step = shape->channels, run = value_count(shape); i < count;
          i += step)
         put_sample(out, i, wide_out, get_sample(table, run + get_sample(in, i, wide_in), wide_out));
 }

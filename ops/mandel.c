@@ -2,6 +2,8 @@
 
 #include "ops/mandel_lanes.h"
 
+static const char *const methods[] = {"default", "1", "2", "3", "4", NULL};
+
 static const Option options[] = {
     {"view", 'v', "1|2", parse_integer, offsetof(MandelParams, view_number), 1, 2,
      .help = "1 is the whole set (default), 2 a detail of its edge"},
@@ -9,10 +11,17 @@ static const Option options[] = {
      .help = "the most steps for a pixel (default 256)"},
     {"size", 0, "WxH", parse_size, offsetof(MandelParams, size),
      .help = "the picture's size (default 1600x1200)"},
+    METHOD_OPTION(MandelParams, methods,
+                  "1  a thread a pixel; cudaMalloc, and staging from malloc\n"
+                  "2  a thread a pixel; cudaMallocPitch, and pinned staging\n"
+                  "3  as 2, with a group of pixels for each thread\n"
+                  "4  as 1, copied straight into the result"),
+    {"group", 0, "N", parse_integer, offsetof(MandelParams, group), 1, 65536,
+     .help = "pixels for each thread of method 3 (default 4)"},
     {0},
 };
 
-static const MandelParams defaults = {.view_number = 1, .iterations = 256, .size = {1600, 1200}};
+static const MandelParams defaults = {.view_number = 1, .iterations = 256, .size = {1600, 1200}, .group = 4};
 
 static Complex in_view(Complex bound, int64_t view_number) {
     return view_number == 1 ? bound : (Complex){bound.re * .015f + -.986f, bound.im * .015f + .30f};

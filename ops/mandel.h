@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ops/core/geometry.h"
+#include "ops/core/method.h"
 #include "ops/core/op.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
 typedef struct {
     int64_t view_number, iterations;
     Size size;
+    Method method;
+    int64_t group;   /* pixels for each thread of method 3 */
     MandelView view; /* planned */
 } MandelParams;
 

@@ -4,11 +4,15 @@
 
 #include "ops/core/shuffle.h"
 
+static const char *const methods[] = {MOVE_METHOD_NAMES, "shared", NULL};
+
 static const Option options[] = {
     {"top-bottom", 'h', .offset = offsetof(ReflectParams, top_bottom),
      .help = "across the horizontal axis: the top row becomes the bottom row"},
     {"left-right", 'v', .offset = offsetof(ReflectParams, left_right),
      .help = "across the vertical axis: the left column becomes the right column"},
+    METHOD_OPTION(ReflectParams, methods,
+                  MOVE_METHODS_HELP "\nshared       coalesced, and reversed in shared memory"),
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ops/compact.h"
 #include "ops/convert.h"
 #include "ops/depth.h"
 #include "ops/enlarge.h"
@@ -11,12 +12,14 @@
 #include "ops/mandel.h"
 #include "ops/reflect.h"
 #include "ops/rotate.h"
+#include "ops/scan.h"
+#include "ops/sort.h"
 #include "ops/sum.h"
 #include "ops/transpose.h"
 
 const Op *const op_table[] = {
-    &mandel_op,  &init_op, &convert_op, &reflect_op, &rotate_op, &transpose_op,
-    &enlarge_op, &gray_op, &depth_op,   &info_op,    &sum_op,    NULL,
+    &mandel_op, &init_op, &convert_op, &reflect_op, &rotate_op, &transpose_op, &enlarge_op, &gray_op,
+    &depth_op,  &scan_op, &compact_op, &sort_op,    &info_op,   &sum_op,       NULL,
 };
 
 const Op *op_named(const char *name) {

@@ -2,61 +2,88 @@
 
 #include <stdlib.h>
 
-enum { MAX_RUNS = 64, COPY_RUNS = 9 };
+#include "ops/core/whole.h"
 
-Status rig_open(Rig *rig, const Backend *backend, Error *error) {
+enum { COPY_RUNS = 9 };
+
+Status rig_open(Rig *rig, const Backend *backend, int threads, Error *error) {
     Buffer empty = {.memory = backend->memory};
-    *rig = (Rig){.backend = backend, .in = empty, .out = empty, .table = empty, .scratch = empty};
-    return backend->open_stream(&rig->stream, error);
+    *rig =
+        (Rig){.executor = {.backend = backend, .threads = threads}, .in = empty, .out = empty, .table = empty};
+    return worker_open(&rig->worker, backend, error);
 }
 
 void rig_close(Rig *rig) {
     buffer_free(&rig->in);
     buffer_free(&rig->out);
     buffer_free(&rig->table);
-    buffer_free(&rig->scratch);
-    if (rig->stream) rig->backend->close_stream(rig->stream);
+    worker_close(&rig->worker, rig->executor.backend);
+    executor_close(&rig->executor);
 }
 
-static Status upload(Rig *rig, Buffer *to, const void *from, int64_t size, Error *error) {
-    TRY(buffer_reserve(to, size, error));
-    if (size > 0) TRY(rig->backend->copy(rig->stream, to->data, from, size, error));
-    return rig->backend->wait(rig->stream, error);
+static Status copy(Rig *rig, void *to, const void *from, int64_t size, Error *error) {
+    if (size > 0) TRY(rig->executor.backend->copy(rig->worker.stream, to, from, size, error));
+    return rig->executor.backend->wait(rig->worker.stream, error);
 }
 
-Status rig_load(Rig *rig, const Stage *stage, const void *pixels, Error *error) {
-    RowRange out_rows = all_rows(&stage->out);
-    TRY(upload(rig, &rig->in, pixels, image_bytes(&stage->in), error));
-    TRY(upload(rig, &rig->table, stage->table, stage->table_bytes, error));
-    TRY(buffer_reserve(&rig->out, stage_out_bytes(stage, out_rows), error));
-    rig->band = (Band){.stage = stage,
-                       .in = rig->in.data,
-                       .in_rows = all_rows(&stage->in),
-                       .out = rig->out.data,
-                       .out_rows = out_rows,
-                       .table = rig->table.data,
-                       .scratch = &rig->scratch,
-                       .stream = rig->stream};
-    return STATUS_OK;
+Status rig_prepare(Rig *rig, Plan *plan, Error *error) {
+    if (plan->count != 1) return FAIL(error, "only a chain of one stage can be timed");
+    const Stage *stage = &plan->stages[0];
+    rig->plan = plan;
+    rig->band = whole_band(stage, &rig->worker, rig->executor.threads);
+    if (rig->executor.backend->staging && stage->op->kind != OP_SOURCE)
+        TRY(buffer_reserve(&rig->in, image_bytes(&stage->in), error));
+    if (stage->table) TRY(buffer_reserve(&rig->table, stage->table_bytes, error));
+    TRY(buffer_reserve(&rig->out, rig_result_bytes(rig), error));
+    rig->band.out = rig->out.data;
+    rig->band.table = rig->table.data;
+    return copy(rig, rig->table.data, stage->table, stage->table_bytes, error);
 }
 
-Status rig_run(void *rig, Error *error) {
-    const Rig *loaded = rig;
-    return loaded->backend->run(loaded->backend, &loaded->band, error);
+Status rig_upload(Rig *rig, const uint8_t *pixels, Error *error) {
+    const Stage *stage = rig->band.stage;
+    if (stage->op->kind == OP_SOURCE) return STATUS_OK;
+    rig->band.in = rig->executor.backend->staging ? rig->in.data : pixels;
+    return rig->band.in == pixels ? STATUS_OK : copy(rig, rig->in.data, pixels, image_bytes(&stage->in), error);
+}
+
+Status rig_run(void *context, Error *error) {
+    Rig *rig = context;
+    const Backend *backend = rig->executor.backend;
+    OpKind kind = rig->band.stage->op->kind;
+    if (!backend->staging && (kind == OP_ROWS || kind == OP_SOURCE))
+        return executor_run_stored(&rig->executor, rig->plan, rig->band.in, rig->band.out, error);
+    return whole_start(&rig->band, &rig->worker, backend, error);
+}
+
+Status rig_wait(Rig *rig, Error *error) {
+    return whole_finish(&rig->plan->stages[0], &rig->worker, rig->executor.backend, error);
+}
+
+int64_t rig_result_bytes(const Rig *rig) {
+    return stage_out_bytes(rig->band.stage, all_rows(&rig->band.stage->out));
+}
+
+Status rig_download(Rig *rig, Buffer *result, Error *error) {
+    TRY(buffer_reserve(result, rig_result_bytes(rig), error));
+    return copy(rig, result->data, rig->out.data, rig_result_bytes(rig), error);
 }
 
 static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+Measurement summarise(double *ms, int runs) {
+    qsort(ms, (size_t)runs, sizeof *ms, compare_doubles);
+    return (Measurement){ms[runs / 2], ms[0], ms[runs - 1]};
+}
+
 Status rig_measure(const Rig *rig, TimedWork work, void *context, int runs, Measurement *result, Error *error) {
     double ms[MAX_RUNS];
     runs = (int)clamp64(runs, 1, MAX_RUNS);
-    TRY(work(context, error));
     for (int i = 0; i < runs; i++)
-        TRY(rig->backend->time_cold(rig->stream, work, context, &ms[i], error));
-    qsort(ms, (size_t)runs, sizeof *ms, compare_doubles);
-    *result = (Measurement){ms[runs / 2], ms[0], ms[runs - 1]};
+        TRY(rig->executor.backend->time_cold(rig->worker.stream, work, context, &ms[i], error));
+    *result = summarise(ms, runs);
     return STATUS_OK;
 }
 
@@ -66,16 +93,18 @@ typedef struct {
 } Copy;
 
 static Status copy_within(void *context, Error *error) {
-    const Copy *copy = context;
-    return copy->rig->backend->copy(copy->rig->stream, copy->rig->out.data, copy->rig->in.data, copy->size,
-                                    error);
+    const Copy *job = context;
+    const Rig *rig = job->rig;
+    return rig->executor.backend->copy(rig->worker.stream, rig->out.data, rig->in.data, job->size, error);
 }
 
 Status rig_copy_rate(Rig *rig, int64_t size, double *bytes_per_second, Error *error) {
     TRY(buffer_reserve(&rig->in, size, error));
     TRY(buffer_reserve(&rig->out, size, error));
     Measurement time;
-    TRY(rig_measure(rig, copy_within, &(Copy){rig, size}, COPY_RUNS, &time, error));
+    Copy job = {rig, size};
+    TRY(copy_within(&job, error));
+    TRY(rig_measure(rig, copy_within, &job, COPY_RUNS, &time, error));
     *bytes_per_second = 2e3 * (double)size / time.median;
     return STATUS_OK;
 }

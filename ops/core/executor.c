@@ -5,8 +5,23 @@
 
 #include "ops/core/clock.h"
 #include "ops/core/pass.h"
+#include "ops/core/whole.h"
 
-static Status open_workers(Executor *executor, Error *error) {
+/* Images between passes go into these two, in turn. */
+typedef struct {
+    Buffer buffers[2];
+    int turn;
+} Store;
+
+static Status take_room(Store *store, const Shape *shape, uint8_t **room, Error *error) {
+    Buffer *buffer = &store->buffers[store->turn ^= 1];
+    TRY(buffer_reserve(buffer, image_bytes(shape), error));
+    *room = buffer->data;
+    return STATUS_OK;
+}
+
+static Status begin_run(Executor *executor, Error *error) {
+    executor->timings = (Timings){0};
     if (!executor->workers) executor->workers = calloc((size_t)executor->threads, sizeof(Worker));
     if (!executor->workers) return FAIL_MEMORY(error);
     return worker_open(&executor->workers[0], executor->backend, error);
@@ -39,38 +54,60 @@ static Status run_pass(Executor *executor, const Pass *pass, Error *error) {
     return STATUS_OK;
 }
 
-static int next_cut(const Plan *plan, int from) {
-    while (from < plan->count && !plan->stages[from].needs_whole_input)
-        from++;
-    return from;
+/* Runs the pass up to stage `cut`, and leaves in its place one that starts there, from a stored image. */
+static Status store_input_of(Executor *executor, Pass *pass, int cut, Store *store, Error *error) {
+    if (pass->stored_in && pass->first == cut) return STATUS_OK;
+    pass->end = cut;
+    TRY(take_room(store, &pass->plan->stages[cut].in, &pass->stored_out, error));
+    TRY(run_pass(executor, pass, error));
+    *pass = (Pass){.plan = pass->plan, .first = cut, .stored_in = pass->stored_out};
+    return STATUS_OK;
 }
 
-static Status run_passes(Executor *executor, Pass pass, Buffer stored[2], Error *error) {
+static Status run_whole_stage(Executor *executor, Pass *pass, Store *store, Error *error) {
+    Plan *plan = pass->plan;
+    Stage *stage = &plan->stages[pass->first];
+    Worker *worker = &executor->workers[0];
+    double start = clock_ms();
+    Band band = whole_band(stage, worker, executor->threads);
+    band.in = pass->stored_in;
+    TRY(take_room(store, &stage->out, &band.out, error));
+    TRY(whole_start(&band, worker, executor->backend, error));
+    TRY(whole_finish(stage, worker, executor->backend, error));
+    plan_follow_length(plan, pass->first);
+    executor->timings.stages[pass->first] += clock_ms() - start;
+    *pass = (Pass){.plan = plan, .first = pass->first + 1, .stored_in = band.out};
+    return STATUS_OK;
+}
+
+static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Store *store, Error *error) {
     Plan *plan = pass.plan;
-    RowWriter *writer = pass.writer;
-    pass.writer = NULL;
-    for (int cut = next_cut(plan, 0), turn = 0; cut < plan->count; cut = next_cut(plan, cut + 1), turn ^= 1) {
-        TRY(buffer_reserve(&stored[turn], image_bytes(&plan->stages[cut].in), error));
-        pass.end = cut;
-        pass.stored_out = stored[turn].data;
-        TRY(run_pass(executor, &pass, error));
-        pass = (Pass){.plan = plan, .first = cut, .stored_in = stored[turn].data};
+    for (int cut = 0; cut < plan->count; cut++) {
+        const Stage *stage = &plan->stages[cut];
+        if (!stage->needs_whole_input && stage->op->kind != OP_WHOLE) continue;
+        TRY(store_input_of(executor, &pass, cut, store, error));
+        if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, store, error));
     }
     pass.end = plan->count;
     pass.writer = writer;
-    return run_pass(executor, &pass, error);
+    bool has_result = writer || plan->stages[plan->count - 1].op->merge;
+    return has_result ? run_pass(executor, &pass, error) : STATUS_OK;
 }
 
 Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error) {
-    executor->timings = (Timings){0};
-    TRY(open_workers(executor, error));
+    TRY(begin_run(executor, error));
     const Memory *memory = executor->backend->memory;
-    Buffer stored[2] = {{.memory = memory}, {.memory = memory}};
-    Status status =
-        run_passes(executor, (Pass){.plan = plan, .reader = reader, .writer = writer}, stored, error);
-    buffer_free(&stored[0]);
-    buffer_free(&stored[1]);
+    Store store = {.buffers = {{.memory = memory}, {.memory = memory}}};
+    Status status = run_passes(executor, (Pass){.plan = plan, .reader = reader}, writer, &store, error);
+    buffer_free(&store.buffers[0]);
+    buffer_free(&store.buffers[1]);
     return status;
+}
+
+Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error) {
+    TRY(begin_run(executor, error));
+    return run_pass(executor, &(Pass){.plan = plan, .end = plan->count, .stored_in = in, .stored_out = out},
+                    error);
 }
 
 void executor_close(Executor *executor) {

@@ -26,4 +26,6 @@ typedef struct {
 
 /* `reader` is NULL if the plan starts with a source, `writer` if it ends with a reduction. */
 Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error);
+/* For a plan of row ops, between whole images in the back end's memory. `in` is NULL for a source. */
+Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error);
 void executor_close(Executor *executor);

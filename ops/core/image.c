@@ -10,6 +10,11 @@ Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval
                    .maxval = maxval};
 }
 
+Shape list_shape(int64_t length, SampleType type, uint32_t maxval) {
+    return (Shape){
+        .width = 1, .height = length, .channels = 1, .type = type, .maxval = maxval, .is_list = true};
+}
+
 const char *sample_type_name(SampleType type) {
     static const char *const names[] = {"uint8", "uint16", "int32", "int64", "float32"};
     return names[type];

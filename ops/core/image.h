@@ -17,8 +17,9 @@ typedef struct {
     int64_t width, height;
     int channels; /* with 2 or 4, the last is alpha */
     SampleType type;
-    uint32_t maxval; /* for 8- and 16-bit samples */
-    bool is_list;    /* a one-dimensional array, held as one column; it may be empty */
+    uint32_t maxval;     /* for 8- and 16-bit samples */
+    bool is_list;        /* a one-dimensional array, held as one column; it may be empty */
+    const char *columns; /* for a list of records, `width` numbers each: their names, as a CSV header */
 } Shape;
 
 typedef struct {
@@ -89,6 +90,8 @@ SHARED_FN uint32_t rescale_sample(uint32_t value, uint32_t old_maxval, uint32_t 
 
 /* A picture whose sample type is the narrowest that holds `maxval`. */
 Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval);
+
+Shape list_shape(int64_t length, SampleType type, uint32_t maxval);
 
 /* NumPy's name for the type. */
 const char *sample_type_name(SampleType type);

@@ -44,7 +44,11 @@ typedef struct {
     const void *table;
     Buffer *scratch; /* the worker's own, for buffer_reserve() */
     void *stream;
+    int threads;   /* for CPU code whose band is the whole image */
+    int64_t *note; /* NOTE_BYTES for an OP_WHOLE; its finish() gets the first number */
 } Band;
+
+enum { NOTE_BYTES = 16 };
 
 typedef Status (*BandFunction)(const Band *band, Error *error);
 
@@ -52,7 +56,12 @@ typedef enum {
     OP_SOURCE,    /* makes rows from nothing */
     OP_ROWS,      /* makes rows from the rows that needs() names */
     OP_REDUCTION, /* makes a partial result from each band, for merge() */
+    OP_WHOLE,     /* makes all of its output from all of its input, as one band that is never empty */
 } OpKind;
+
+#define ARRAY_OP_DETAILS                                                                                       \
+    "IN may be an image, a .npy array or text of integers.\n"                                                  \
+    "An array is written as text, one number a line, or as .npy by OUT's extension or --format npy."
 
 struct Op {
     const char *name;
@@ -61,6 +70,7 @@ struct Op {
     const char *examples; /* one command a line */
     OpKind kind;
     bool takes_arrays;
+    bool reads_text;      /* as the first op, it takes integers as text */
     bool needs_no_device; /* it touches no pixel, so a GPU is not worth starting for it */
 
     const Option *options;
@@ -74,6 +84,8 @@ struct Op {
     BandFunction cpu[ISA_COUNT]; /* an empty slot falls back on the one before it */
     int64_t cpu_band_bytes;      /* optional: for costly ops, a smaller band than the CPU would choose */
 
+    /* Optional, after an OP_WHOLE has run. It may shorten a list. */
+    Status (*finish)(Stage *stage, int64_t note, Error *error);
     void (*merge)(Stage *stage, const void *partial, RowRange rows);
     /* Appends lines of text, the last unended, or the members of a JSON object. */
     void (*report)(const Stage *stage, bool json, Bytes *out);

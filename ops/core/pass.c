@@ -141,7 +141,8 @@ static Status run_stage(Carrier *carrier, int index) {
                  .out_rows = carrier->rows[index + 1],
                  .table = backend->staging ? carrier->sweep->executor->tables[index].data : stage->table,
                  .scratch = &carrier->worker->scratch,
-                 .stream = carrier->worker->stream};
+                 .stream = carrier->worker->stream,
+                 .threads = carrier->sweep->executor->threads};
     /* A kernel's last pack could spill into another worker's rows, so only the CPU writes in place. */
     if (index == pass->end - 1 && pass->stored_out && !backend->staging)
         band.out = stored_place(carrier);

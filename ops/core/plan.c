@@ -5,6 +5,8 @@ static Status plan_stage(const Plan *plan, Stage *stage, Step step, Error *error
     if (op->kind != OP_SOURCE && !op->takes_arrays && !is_picture(&stage->in))
         return FAIL(error, "%s takes an image of 8 or 16 bits, not %s of %s", op->name,
                     stage->in.is_list ? "a list" : "an array", sample_type_name(stage->in.type));
+    if (stage->in.columns && op->plan && !op->needs_no_device)
+        return FAIL_USAGE(error, "%s cannot follow compact --coords, which gives a table", op->name);
     TRY(stage_become(stage, op, step.params, error));
     return shape_check(&stage->out, plan->max_pixels, error);
 }
@@ -22,6 +24,20 @@ Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error) {
     plan->shape = stage->out;
     plan->count++;
     return STATUS_OK;
+}
+
+void plan_follow_length(Plan *plan, int index) {
+    const Shape *list = &plan->stages[index].out;
+    if (!list->is_list) return;
+    for (int i = index + 1; i < plan->count; i++)
+        plan->stages[i].in.height = plan->stages[i].out.height = list->height;
+    plan->shape.height = list->height;
+}
+
+bool plan_knows_shape(const Plan *plan) {
+    for (int i = 0; i < plan->count; i++)
+        if (plan->stages[i].op->finish) return false;
+    return true;
 }
 
 void plan_free(Plan *plan) {

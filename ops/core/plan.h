@@ -15,4 +15,11 @@ typedef struct {
 
 /* Plans one more step. A step with nothing to do adds no stage. */
 Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error);
+
+/* Passes on to the later stages the length of the list that stage `index` turned out to give. */
+void plan_follow_length(Plan *plan, int index);
+
+/* True if the shape of the result is known without running the plan. */
+bool plan_knows_shape(const Plan *plan);
+
 void plan_free(Plan *plan);

@@ -4,7 +4,8 @@ Status worker_open(Worker *worker, const Backend *backend, Error *error) {
     if (worker->is_open) return STATUS_OK;
     TRY(backend->open_stream(&worker->stream, error));
     worker->staging.memory = backend->staging;
-    worker->work[0].memory = worker->work[1].memory = worker->scratch.memory = backend->memory;
+    worker->work[0].memory = worker->work[1].memory = backend->memory;
+    worker->scratch.memory = worker->note.memory = backend->memory;
     worker->is_open = true;
     return STATUS_OK;
 }
@@ -15,6 +16,7 @@ void worker_close(Worker *worker, const Backend *backend) {
     buffer_free(&worker->work[0]);
     buffer_free(&worker->work[1]);
     buffer_free(&worker->scratch);
+    buffer_free(&worker->note);
     bytes_free(&worker->encoded);
     backend->close_stream(worker->stream);
     worker->is_open = false;

@@ -8,7 +8,7 @@ typedef struct {
     void *stream;
     Buffer staging; /* the band's way to and from a device with memory of its own */
     Buffer work[2]; /* stages read one and write the other, in turn */
-    Buffer scratch;
+    Buffer scratch, note;
     Bytes encoded;
 } Worker;
 

@@ -13,25 +13,28 @@
 
 enum { RUNS = 9 };
 
-static Status load_noise(Rig *rig, const Stage *stage, Error *error) {
+static Status load_noise(Rig *rig, Error *error) {
     static Buffer pixels = {.memory = &host_memory};
     static Shape filled;
-    const Shape *in = &stage->in;
+    const Shape *in = &rig->band.stage->in;
     if (image_bytes(in) > image_bytes(&filled) || (image_bytes(in) > 0 && in->maxval != filled.maxval)) {
         TRY(buffer_reserve(&pixels, image_bytes(in), error));
         fill_noise(in, 1, pixels.data);
         filled = *in;
     }
-    return rig_load(rig, stage, pixels.data, error);
+    return rig_upload(rig, pixels.data, error);
 }
 
-static Status time_stage(Rig *rig, const Stage *stage, Error *error) {
+static Status time_stage(Rig *rig, Plan *plan, Error *error) {
+    TRY(rig_prepare(rig, plan, error));
+    const Stage *stage = &plan->stages[0];
     int64_t in = image_bytes(&stage->in), out = stage_out_bytes(stage, all_rows(&stage->out));
     /* A crop need not read what it drops, and no op reads more than it is given. */
     int64_t moved = out + (strcmp(stage->name, "crop") == 0 ? out : in);
     double copy_rate = 0;
     Measurement time;
-    TRY(load_noise(rig, stage, error));
+    TRY(load_noise(rig, error));
+    TRY(rig_run(rig, error));
     TRY(rig_measure(rig, rig_run, rig, RUNS, &time, error));
     TRY(rig_copy_rate(rig, max64(in, image_bytes(&stage->out)), &copy_rate, error));
     printf("%.5f %" PRId64 " %.0f\n", time.median, moved, copy_rate);
@@ -46,9 +49,7 @@ static Status time_line(Rig *rig, char *line, Error *error) {
     Shape in = picture_shape(numbers[0], numbers[1], (int)numbers[2], (uint32_t)numbers[3]);
     Chain chain;
     Status status = chain_open(&chain, line, &in, error);
-    if (status == STATUS_OK)
-        status = chain.plan.count == 1 ? time_stage(rig, &chain.plan.stages[0], error)
-                                       : FAIL(error, "'%s' is not one stage", line);
+    if (status == STATUS_OK) status = time_stage(rig, &chain.plan, error);
     chain_close(&chain);
     return status;
 }
@@ -57,7 +58,7 @@ static Status time_lines(Error *error) {
     static Backend backend;
     static Rig rig;
     TRY(cuda_open_backend(&backend, error));
-    TRY(rig_open(&rig, &backend, error));
+    TRY(rig_open(&rig, &backend, 1, error));
     for (char line[512]; fgets(line, sizeof line, stdin);)
         TRY(time_line(&rig, line, error));
     return STATUS_OK;

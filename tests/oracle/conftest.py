@@ -50,8 +50,16 @@ def cpu():
     return Gpuimg("cpu")
 
 
+@pytest.fixture
+def on_device():
+    def choose(device):
+        if device == "gpu" and not has_gpu():
+            pytest.skip("no usable GPU")
+        return Gpuimg(device)
+
+    return choose
+
+
 @pytest.fixture(params=["cpu", "gpu"])
-def gpuimg(request):
-    if request.param == "gpu" and not has_gpu():
-        pytest.skip("no usable GPU")
-    return Gpuimg(request.param)
+def gpuimg(request, on_device):
+    return on_device(request.param)

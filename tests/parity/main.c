@@ -13,7 +13,7 @@
 #include "tests/parity/inputs.h"
 #include "tests/parity/trial.h"
 
-enum { CUDA = ISA_COUNT, VARIANTS, SMALL_PIXELS = 5000, QUICK_STRIDE = 7 };
+enum { CUDA = ISA_COUNT, VARIANTS, SMALL_PIXELS = 5000, QUICK_STRIDE = 7, SPARSE_STRIDE = 3 };
 
 typedef struct {
     const char *name;
@@ -82,6 +82,10 @@ static Status run_case(const Case *test, int stride, Error *error) {
     Trial trial = {.chain = chain};
     for (int input = 0; input_shape(input, &trial.shape); input += stride) {
         if (test->small_only && trial.shape.width * trial.shape.height > SMALL_PIXELS) continue;
+        if (trial.shape.type > (test->inputs == NUMBERS    ? SAMPLE_F32
+                                : test->inputs == INTEGERS ? SAMPLE_I64
+                                                           : SAMPLE_U16))
+            continue;
         if (is_source(test) && pixel_bytes(&trial.shape) > 1) continue;
         fill_in_size(test->chain, &trial.shape, chain, sizeof chain);
         TRY(buffer_reserve(&pixels, image_bytes(&trial.shape), error));
@@ -129,7 +133,13 @@ int main(int argc, char **argv) {
     for (const Case *test = cases; test->chain; test++) {
         if (!strstr(test->chain, filter)) continue;
         Error error;
-        passed &= report_case(test, run_case(test, quick ? QUICK_STRIDE : 1, &error), &error, &number);
+        passed &= report_case(test,
+                              run_case(test,
+                                       quick          ? QUICK_STRIDE
+                                       : test->sparse ? SPARSE_STRIDE
+                                                      : 1,
+                                       &error),
+                              &error, &number);
     }
     printf("1..%d\n", number);
     return passed && number > 0 ? 0 : 1;

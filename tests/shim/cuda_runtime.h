@@ -58,6 +58,10 @@ cudaError_t cudaFree(void *block);
 cudaError_t cudaHostAlloc(void **block, size_t size, unsigned flags);
 cudaError_t cudaFreeHost(void *block);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream);
+cudaError_t cudaMallocPitch(void **block, size_t *pitch, size_t width, size_t height);
+cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                         size_t height, cudaMemcpyKind kind);
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
@@ -85,3 +89,5 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
                                Arguments... arguments) {
     return shim_launch(*config, [&] { kernel(arguments...); });
 }
+
+#include "tests/shim/toolkit.h"

@@ -62,6 +62,23 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyK
     return cudaSuccess;
 }
 
+cudaError_t cudaMallocPitch(void **block, size_t *pitch, size_t width, size_t height) {
+    *pitch = (width + 63) / 64 * 64;
+    return cudaMalloc(block, *pitch * height);
+}
+
+cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind) {
+    return cudaMemcpyAsync(to, from, size, kind, nullptr);
+}
+
+cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                         size_t height, cudaMemcpyKind) {
+    for (size_t row = 0; row < height; row++)
+        memcpy(static_cast<char *>(to) + row * to_pitch, static_cast<const char *>(from) + row * from_pitch,
+               width);
+    return cudaSuccess;
+}
+
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t) {
     memset(to, byte, size);
     return cudaSuccess;

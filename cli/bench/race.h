@@ -1,0 +1,43 @@
+/* Runs methods on one input. Each is checked against the CPU's default before it is timed. */
+#pragma once
+
+#include "cli/bench/results.h"
+
+typedef enum { ON_GPU, ON_GPU_AS_TRIP, ON_CPU, ON_ONE_CORE, ON_ONE_CORE_SCALAR } Venue;
+
+/* A trip starts and ends in host memory, and includes allocation. */
+typedef struct {
+    const char *name, *options;
+    Venue venue;
+} Entrant;
+
+typedef struct Bench Bench;
+struct Bench {
+    const Backend *gpu; /* NULL to leave its rows out */
+    Isa isa;
+    int threads;
+    bool quick;
+    int64_t max_length;
+    double start_up_ms;
+    const char *study;
+    Results results;
+
+    char op[96];
+    Shape shape;
+    Buffer input, expected, actual;
+    int64_t expected_bytes;
+    /* Optional: judges `actual`, in place of a comparison of bytes. */
+    Status (*judge)(const Bench *bench, Row *row, Error *error);
+};
+
+Panel *add_panel(Bench *bench, Axis axis, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Makes the input noise, for the caller to adjust. A picture op given int32 runs on an int for each sample. */
+Status race_set_input(Bench *bench, Shape shape, Error *error);
+/* Works out the expected result. */
+Status race_set_op(Bench *bench, const char *op, Error *error);
+
+/* Adds a row to the panel, unless the entrant needs a GPU and there is none. */
+Status race(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error);
+/* The list ends with a NULL name. */
+Status race_all(Bench *bench, const Entrant *entrants, Panel *panel, int64_t x, Error *error);

@@ -1,0 +1,144 @@
+// Plain loops in place of the CUB and Thrust calls that the kernels make, written from their documentation.
+#pragma once
+
+#include <math.h>
+
+#include <algorithm>
+#include <numeric>
+#include <type_traits>
+
+namespace thrust {
+
+template <class Function>
+struct Tabulated {
+    Function function;
+    int64_t first;
+
+    auto operator[](int64_t i) const {
+        return function(first + i);
+    }
+    Tabulated operator+(int64_t distance) const {
+        return {function, first + distance};
+    }
+};
+
+template <class T>
+struct counting_iterator {
+    T first;
+
+    explicit counting_iterator(T start) : first(start) {}
+    T operator[](int64_t i) const {
+        return first + i;
+    }
+};
+
+template <class Function>
+Tabulated<Function> make_transform_iterator(counting_iterator<int64_t> counter, Function function) {
+    return {function, counter.first};
+}
+
+namespace cuda {
+struct Policy {
+    Policy on(cudaStream_t) const {
+        return *this;
+    }
+};
+constexpr Policy par;
+} // namespace cuda
+
+template <class In, class Add>
+void scan_with(In in, int64_t count, int64_t *out, int64_t sum, Add add, bool inclusive) {
+    for (int64_t i = 0; i < count; i++) {
+        int64_t next = add(sum, in[i]);
+        out[i] = inclusive ? next : sum;
+        sum = next;
+    }
+}
+
+template <class In, class Add>
+void inclusive_scan(cuda::Policy, In in, In end, int64_t *out, Add add) {
+    scan_with(in, end.first - in.first, out, 0, add, true);
+}
+
+template <class In, class Add>
+void exclusive_scan(cuda::Policy, In in, In end, int64_t *out, int64_t start, Add add) {
+    scan_with(in, end.first - in.first, out, start, add, false);
+}
+
+} // namespace thrust
+
+namespace cub {
+
+// Asks for some scratch and spoils it, as the real one would.
+template <class Work>
+cudaError_t with_scratch(void *scratch, size_t &size, Work work) {
+    size = 1000;
+    if (!scratch) return cudaSuccess;
+    memset(scratch, 0xee, size);
+    work();
+    return cudaSuccess;
+}
+
+struct DeviceScan {
+    template <class In, class Add>
+    static cudaError_t ExclusiveScan(void *scratch, size_t &size, In in, int64_t *out, Add add, int64_t start,
+                                     int64_t count, cudaStream_t) {
+        return with_scratch(scratch, size, [&] { thrust::scan_with(in, count, out, start, add, false); });
+    }
+
+    template <class In, class Add>
+    static cudaError_t InclusiveScanInit(void *scratch, size_t &size, In in, int64_t *out, Add add,
+                                         int64_t start, int64_t count, cudaStream_t) {
+        return with_scratch(scratch, size, [&] { thrust::scan_with(in, count, out, start, add, true); });
+    }
+};
+
+struct DeviceReduce {
+    template <class In, class Out, class Add, class T>
+    static cudaError_t Reduce(void *scratch, size_t &size, In in, Out *out, int64_t count, Add add, T start,
+                              cudaStream_t) {
+        return with_scratch(scratch, size, [&] {
+            *out = start;
+            for (int64_t i = 0; i < count; i++)
+                *out = add(*out, in[i]);
+        });
+    }
+};
+
+struct DeviceSelect {
+    template <class In, class Out, class Test>
+    static cudaError_t If(void *scratch, size_t &size, In in, Out out, int64_t *kept, int64_t count, Test test,
+                          cudaStream_t) {
+        return with_scratch(scratch, size, [&] {
+            *kept = 0;
+            for (int64_t i = 0; i < count; i++)
+                if (test(in[i])) out[(*kept)++] = in[i];
+        });
+    }
+};
+
+struct DeviceRadixSort {
+    // Floats go by sign and magnitude, NaNs included, except that the two zeros are equal.
+    template <class T>
+    static int64_t order_of(T key, int first_bit, int end_bit) {
+        if constexpr (std::is_same_v<T, float>) {
+            int32_t bits = 0;
+            memcpy(&bits, &key, sizeof bits);
+            return bits < 0 ? -(bits & INT32_MAX) : bits;
+        } else {
+            return end_bit == 8 * sizeof key ? key : (key & ((int64_t(1) << end_bit) - 1)) >> first_bit;
+        }
+    }
+
+    template <class T>
+    static cudaError_t SortKeys(void *scratch, size_t &size, const T *in, T *out, int64_t count, int first_bit,
+                                int end_bit, cudaStream_t) {
+        return with_scratch(scratch, size, [&] {
+            std::stable_sort(out, std::copy(in, in + count, out), [&](T a, T b) {
+                return order_of(a, first_bit, end_bit) < order_of(b, first_bit, end_bit);
+            });
+        });
+    }
+};
+
+} // namespace cub
