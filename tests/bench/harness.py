@@ -43,6 +43,7 @@ def versus(work, ours, peer_name, theirs, target=""):
 class Bench:
     def __init__(self, build, folder):
         self.build, self.folder = build, folder
+        self.studies = {}
 
     def image(self, name, width, height):
         """A photograph enlarged to the size, with sensor-like noise, as a file in the work folder."""
@@ -74,6 +75,14 @@ class Bench:
         need("time")
         output_of("time", "-f%M", "-opeak.txt", *command.split(), cwd=self.folder)
         return int((self.folder / "peak.txt").read_text()) * 1024 / 1e6
+
+    def study(self, name):
+        if name not in self.studies:
+            chart = self.build / "charts" / f"{name}.svg"
+            chart.parent.mkdir(exist_ok=True)
+            self.studies[name] = output_of("gpuimg", "bench", name, "--json", "--svg", chart)
+            chart.with_suffix(".json").write_text(self.studies[name])
+        return [json.loads(line) for line in self.studies[name].splitlines()]
 
     def need_gpu(self):
         if not any(device["usable"] for device in self.devices[1:]):

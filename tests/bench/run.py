@@ -1,6 +1,7 @@
 """Times gpuimg beside its peers and prints a Markdown table: run.py BUILD [WORD...]
 
 With words, only the sections whose names contain one of them run. Files live in RAM, under /dev/shm.
+The charts of `gpuimg bench` are left in BUILD/charts.
 """
 
 import os
@@ -8,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import arrays
 import basics
 import formats
 from harness import Bench, Skipped, row
@@ -21,7 +23,7 @@ def main():
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")
         row(*["---"] * 5)
-        for section in basics.SECTIONS + formats.SECTIONS:
+        for section in basics.SECTIONS + formats.SECTIONS + arrays.SECTIONS:
             if words and not any(word in section.__name__ for word in words):
                 continue
             try:
