@@ -97,7 +97,8 @@ static Scales draw_axes(const Panel *panel, Bytes *svg) {
 }
 
 static void draw_series(const Panel *panel, const Row *first, int index, Scales scales, Bytes *svg) {
-    const char *color = colors[(size_t)index % COUNT_OF(colors)];
+    const char *color =
+        colors[strcmp(first->method, "CPU") == 0 ? COUNT_OF(colors) - 1 : (size_t)index % COUNT_OF(colors)];
     double key_y = TOP + 8 + 20 * index;
     Bytes dots = {0};
     bytes_printf(svg, "<path fill='none' stroke='%s' stroke-width='2'%s d='M%d %.0fh24", color,

@@ -1,6 +1,9 @@
 #include "ops/core/option.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 bool scan_whole_number(const char **text, int64_t *value) {
@@ -11,6 +14,15 @@ bool scan_whole_number(const char **text, int64_t *value) {
     return true;
 }
 
+bool scan_real(const char **text, double *value) {
+    char *end = NULL;
+    *value = strtod(*text, &end);
+    size_t length = (size_t)(end - *text);
+    bool is_decimal = length > 0 && length <= strspn(*text, "0123456789+-.eE");
+    *text = end;
+    return is_decimal && isfinite(*value);
+}
+
 Status parse_integer(const Option *option, const char *text, void *field, Error *error) {
     int64_t value = 0;
     if (!scan_whole_number(&text, &value) || *text || (double)value < option->min ||
@@ -18,6 +30,12 @@ Status parse_integer(const Option *option, const char *text, void *field, Error 
         return FAIL_USAGE(error, "expected a whole number from %.0f to %.0f", option->min, option->max);
     *(int64_t *)field = value;
     return STATUS_OK;
+}
+
+Status parse_real(const Option *option, const char *text, void *field, Error *error) {
+    double *value = field;
+    if (scan_real(&text, value) && !*text && *value >= option->min && *value <= option->max) return STATUS_OK;
+    return FAIL_USAGE(error, "expected a number from %g to %g", option->min, option->max);
 }
 
 Status parse_choice(const Option *option, const char *text, void *field, Error *error) {

@@ -22,8 +22,11 @@ struct Option {
 };
 
 Status parse_integer(const Option *option, const char *text, void *field, Error *error); /* int64_t */
+Status parse_real(const Option *option, const char *text, void *field, Error *error);    /* double */
 Status parse_choice(const Option *option, const char *text, void *field, Error *error);  /* int, the index */
 Status parse_text(const Option *option, const char *text, void *field, Error *error);    /* const char * */
 
 /* Reads decimal digits and steps past them. False if there are none or they overflow. */
 bool scan_whole_number(const char **text, int64_t *value);
+/* The same for a decimal number, which may have a sign, a point and an exponent. */
+bool scan_real(const char **text, double *value);
