@@ -129,8 +129,11 @@ Status command_parse(Command *command, int count, char *const *words, Error *err
 }
 
 void command_free(Command *command) {
-    for (int i = 0; i < command->step_count; i++)
+    for (int i = 0; i < command->step_count; i++) {
+        Companion *companion = companion_of(command->steps[i]);
+        if (companion) buffer_free(&companion->pixels);
         free((void *)command->steps[i].params);
+    }
     free(command->paths);
     *command = (Command){0};
 }

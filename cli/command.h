@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/settings.h"
+#include "ops/core/companion.h"
 #include "ops/core/plan.h"
 
 typedef struct {
@@ -16,6 +17,12 @@ typedef struct {
  * set, the rest may be incomplete. Call command_free() whatever the result. */
 Status command_parse(Command *command, int count, char *const *words, Error *error);
 void command_free(Command *command);
+
+/* NULL unless the step names a second image. */
+static inline Companion *companion_of(Step step) {
+    Companion *companion = (Companion *)step.params;
+    return step.op->has_companion && companion->path ? companion : NULL;
+}
 
 static inline const Op *first_op(const Command *command) {
     return command->steps[0].op;

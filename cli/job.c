@@ -49,7 +49,9 @@ static Status run_plan(const Job *job, Plan *plan, Error *error) {
                          .format_name = header_only && job->decoder ? job->decoder->format_name : NULL,
                          .json = command->settings.json,
                          .with_path = command->path_count > 1};
-    return print_report(&plan->stages[plan->count - 1], style, error);
+    const Stage *last = &plan->stages[plan->count - 1];
+    TRY(print_report(last, style, error));
+    return last->op->judge ? last->op->judge(last, error) : STATUS_OK;
 }
 
 static Status run_image(const Job *job, Error *error) {

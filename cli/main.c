@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/companions.h"
 #include "cli/help.h"
 #include "cli/report.h"
 #include "cli/run.h"
@@ -28,6 +29,8 @@ static Status run_ops(int count, char **words) {
     Command command;
     Error error;
     Status status = command_parse(&command, count, words, &error);
+    if (status == STATUS_OK && !command.settings.help && !command.settings.version)
+        status = load_companions(&command, &error);
     if (status != STATUS_OK)
         print_error(&error);
     else if (command.settings.version)

@@ -5,15 +5,21 @@
 
 #define CUDA_OPS(X)                                                                                            \
     X(compact)                                                                                                 \
+    X(compare)                                                                                                 \
+    X(composite)                                                                                               \
+    X(crop)                                                                                                    \
     X(enlarge)                                                                                                 \
     X(flatten)                                                                                                 \
     X(gray)                                                                                                    \
+    X(histogram)                                                                                               \
     X(init)                                                                                                    \
     X(lookup)                                                                                                  \
     X(mandel)                                                                                                  \
+    X(pad)                                                                                                     \
     X(reflect)                                                                                                 \
     X(scan)                                                                                                    \
     X(sort)                                                                                                    \
+    X(stats)                                                                                                   \
     X(sum)                                                                                                     \
     X(transpose)
 

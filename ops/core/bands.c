@@ -55,7 +55,8 @@ static int64_t choose_band_bytes(const Pass *pass, const Backend *backend) {
         int64_t wanted = pass->plan->stages[i].op->cpu_band_bytes;
         if (wanted > 0) bytes = min64(bytes, wanted);
     }
-    return bytes;
+    /* A band should outweigh a large partial result, such as a 16-bit histogram. */
+    return pass->first < pass->end ? max64(bytes, 4 * pass->plan->stages[pass->end - 1].partial_bytes) : bytes;
 }
 
 Banding choose_banding(const Pass *pass, const Executor *executor) {

@@ -80,12 +80,29 @@ static Status run_whole_stage(Executor *executor, Pass *pass, Store *store, Erro
     return STATUS_OK;
 }
 
+static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
+    Stage *stage = &pass->plan->stages[pass->first];
+    Timings timings = executor->timings;
+    double start = clock_ms();
+    Plan survey = {.shape = stage->in, .max_pixels = pass->plan->max_pixels};
+    Status status = plan_add(&survey, (Step){stage->op->survey, NULL}, false, error);
+    if (status == STATUS_OK)
+        status = run_pass(executor, &(Pass){.plan = &survey, .end = 1, .stored_in = pass->stored_in}, error);
+    if (status == STATUS_OK) status = stage->op->learn(stage, &survey.stages[0], error);
+    plan_free(&survey);
+    executor->timings = timings;
+    executor->timings.stages[pass->first] += clock_ms() - start;
+    TRY(status);
+    return plan_fuse(pass->plan, pass->first, error);
+}
+
 static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Store *store, Error *error) {
     Plan *plan = pass.plan;
     for (int cut = 0; cut < plan->count; cut++) {
         const Stage *stage = &plan->stages[cut];
-        if (!stage->needs_whole_input && stage->op->kind != OP_WHOLE) continue;
+        if (!stage->needs_whole_input && !stage->op->survey && stage->op->kind != OP_WHOLE) continue;
         TRY(store_input_of(executor, &pass, cut, store, error));
+        if (stage->op->survey) TRY(run_survey(executor, &pass, error));
         if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, store, error));
     }
     pass.end = plan->count;

@@ -25,6 +25,7 @@ Status stage_allocate_table(Stage *stage, int64_t size, Error *error) {
 
 void stage_free(Stage *stage) {
     free(stage->params);
-    free(stage->table);
+    if (!stage->borrows_table) free(stage->table);
+    free(stage->totals);
     *stage = (Stage){0};
 }

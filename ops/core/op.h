@@ -28,6 +28,8 @@ typedef struct {
     int64_t row_multiple;      /* bands should start at multiples of this; 0 for any row */
     void *table;               /* constants, such as weights, that go to the device once */
     int64_t table_bytes;
+    bool borrows_table;    /* it outlives the stage, and is not freed with it */
+    void *totals;          /* optional, from malloc(): what a reduction has merged so far */
     int64_t partial_bytes; /* a reduction's result for one band */
 } Stage;
 
@@ -71,6 +73,7 @@ struct Op {
     OpKind kind;
     bool takes_arrays;
     bool reads_text;      /* as the first op, it takes integers as text */
+    bool has_companion;   /* its parameters start with a Companion */
     bool needs_no_device; /* it touches no pixel, so a GPU is not worth starting for it */
 
     const Option *options;
@@ -79,6 +82,11 @@ struct Op {
     Status (*check)(const void *params, Error *error); /* optional: usage errors that span options */
 
     Status (*plan)(Stage *stage, Error *error);
+    /* Optional: a reduction that runs over the input first. learn() then completes the plan from its result. */
+    const Op *survey;
+    Status (*learn)(Stage *stage, Stage *survey, Error *error);
+    /* Optional: makes `stage` also do the work of `next`, which has the same op. */
+    Status (*absorb)(Stage *stage, const Stage *next, Error *error);
     /* NULL for the same rows. As `out` moves down the image, the answer must move one way only. */
     RowRange (*needs)(const Stage *stage, RowRange out);
     BandFunction cpu[ISA_COUNT]; /* an empty slot falls back on the one before it */
@@ -89,6 +97,7 @@ struct Op {
     void (*merge)(Stage *stage, const void *partial, RowRange rows);
     /* Appends lines of text, the last unended, or the members of a JSON object. */
     void (*report)(const Stage *stage, bool json, Bytes *out);
+    Status (*judge)(const Stage *stage, Error *error); /* optional: fails a run whose report was printed */
 };
 
 /* Hands a stage to another op, with a copy of `params`, and runs that op's plan if it has one. */

@@ -1,5 +1,7 @@
 #include "ops/core/plan.h"
 
+#include <string.h>
+
 static Status plan_stage(const Plan *plan, Stage *stage, Step step, Error *error) {
     const Op *op = step.op;
     if (op->kind != OP_SOURCE && !op->takes_arrays && !is_picture(&stage->in))
@@ -23,6 +25,15 @@ Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error) {
     }
     plan->shape = stage->out;
     plan->count++;
+    return plan->count > 1 ? plan_fuse(plan, plan->count - 2, error) : STATUS_OK;
+}
+
+Status plan_fuse(Plan *plan, int index, Error *error) {
+    Stage *stage = &plan->stages[index], *next = stage + 1;
+    if (index + 1 == plan->count || stage->op != next->op || !stage->op->absorb) return STATUS_OK;
+    TRY(stage->op->absorb(stage, next, error));
+    stage_free(next);
+    memmove(next, next + 1, (size_t)(--plan->count - index - 1) * sizeof *next);
     return STATUS_OK;
 }
 

@@ -19,6 +19,9 @@ Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error);
 /* Passes on to the later stages the length of the list that stage `index` turned out to give. */
 void plan_follow_length(Plan *plan, int index);
 
+/* Merges into stage `index` the one after it, if the two can be one. */
+Status plan_fuse(Plan *plan, int index, Error *error);
+
 /* True if the shape of the result is known without running the plan. */
 bool plan_knows_shape(const Plan *plan);
 

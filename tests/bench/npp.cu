@@ -61,6 +61,33 @@ static NppStreamContext default_stream() {
     return context;
 }
 
+static void measure_filters(const Npp8u *in, Npp8u *out, NppStreamContext on) {
+    const NppiSize size = {SIDE, SIDE};
+    float *weights;
+    check(cudaMalloc(&weights, 64 * sizeof(float)), "cudaMalloc");
+    for (int taps : {13, 49}) {
+        float flat[64];
+        std::fill(flat, flat + 64, 1.f / taps);
+        check(cudaMemcpy(weights, flat, sizeof flat, cudaMemcpyDefault), "cudaMemcpy");
+        measure(taps == 13 ? "blur1.5" : "blur6", [&] {
+            return nppiFilterGaussAdvancedBorder_8u_C3R_Ctx(in, RGB_STEP, size, {0, 0}, out, RGB_STEP, size,
+                                                            taps, weights, NPP_BORDER_REPLICATE, on);
+        });
+    }
+    // NPP's median has no border mode, so it reads around the image, which starts some rows into the buffer.
+    for (int radius : {1, 3}) {
+        NppiSize mask = {2 * radius + 1, 2 * radius + 1};
+        Npp32u scratch_size = 0;
+        Npp8u *scratch;
+        check(nppiFilterMedianGetBufferSize_8u_C1R_Ctx(size, mask, &scratch_size, on), "the median's scratch");
+        check(cudaMalloc(&scratch, scratch_size + 1), "cudaMalloc");
+        measure(radius == 1 ? "median1" : "median3", [&] {
+            return nppiFilterMedian_8u_C1R_Ctx(in + 8 * SIDE, SIDE, out, SIDE, size, mask, {radius, radius},
+                                               scratch, on);
+        });
+    }
+}
+
 int main() {
     const NppStreamContext on = default_stream();
     const NppiSize size = {SIDE, SIDE}, doubled = {2 * SIDE, 2 * SIDE};
@@ -82,6 +109,7 @@ int main() {
     measure("sum", [&] {
         return nppiSum_8u_C3R_Ctx(in, RGB_STEP, size, out + 256, reinterpret_cast<Npp64f *>(out), on);
     });
+    measure_filters(in, out, on);
     measure("mandel1", [&] {
         plain_mandel<<<dim3(100, 75), dim3(16, 16)>>>(-2, -1, 1, 1, (int *)out);
         return 0;

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import arrays
 import basics
+import everyday
 import formats
 from harness import Bench, Skipped, row
 
@@ -23,7 +24,7 @@ def main():
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")
         row(*["---"] * 5)
-        for section in basics.SECTIONS + formats.SECTIONS + arrays.SECTIONS:
+        for section in basics.SECTIONS + formats.SECTIONS + everyday.SECTIONS + arrays.SECTIONS:
             if words and not any(word in section.__name__ for word in words):
                 continue
             try:

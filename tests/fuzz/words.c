@@ -9,8 +9,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char text[256];
     snprintf(text, sizeof text, "--threads=1 --max-pixels=99999 %.*s", (int)size, (const char *)data);
-    /* These would read files, or lift the limit that keeps a run short. */
-    if (strstr(text, "composite") || strstr(text, "compare") || strstr(text + 16, "--max-pixels")) return 0;
+    /* This would lift the limit that keeps a run short. */
+    if (strstr(text + 16, "--max-pixels")) return 0;
     Shape shape = picture_shape(37, 23, 3, 255);
     Chain chain;
     Error error;

@@ -64,6 +64,13 @@ T atomicAdd(T *target, T amount) {
 }
 
 template <class T>
+T atomicMax(T *target, T value) {
+    T old = *target;
+    *target = max(old, value);
+    return old;
+}
+
+template <class T>
 T __ldg(const T *from) {
     return *from;
 }

@@ -1,0 +1,13 @@
+// crop: one read and one write of each byte that is kept.
+#include "cuda/core/gather.cuh"
+#include "cuda/table.cuh"
+
+extern "C" {
+#include "ops/crop.h"
+}
+
+Status launch_crop(const Band *band, Error *error) {
+    const Shape &in = band->stage->in;
+    int64_t left = static_cast<const Rectangle *>(band->stage->params)->at.x * pixel_bytes(&in);
+    return launch_gather(band, CopiedRows{{}, {band->in + left, int32_t(row_bytes(&in))}}, error);
+}
