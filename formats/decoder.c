@@ -57,6 +57,17 @@ void decoder_close(Decoder *decoder) {
     free(decoder);
 }
 
+bool decoder_shrink(Decoder *decoder, int eighths) {
+    if (!decoder->format->shrink) return false;
+    decoder->format->shrink(decoder, eighths);
+    Shape *shape = &decoder->rows.shape, full = *shape;
+    shape->width = ceil_div(full.width * eighths, 8);
+    shape->height = ceil_div(full.height * eighths, 8);
+    decoder->metadata.x_dpi *= (double)shape->width / (double)full.width;
+    decoder->metadata.y_dpi *= (double)shape->height / (double)full.height;
+    return true;
+}
+
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error) {
     decoder->rows.shape = shape;
     return shape_check(&shape, decoder->limits.max_pixels, error);

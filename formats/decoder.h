@@ -36,12 +36,17 @@ struct ReadFormat {
     Status (*advance)(Decoder *decoder, bool *found, Error *error);
     /* Reads an image's header, calls decoder_set_shape() and sets up `rows`. */
     Status (*open_image)(Decoder *decoder, Error *error);
+    /* Optional, before any row is read: scales the image to 1 to 7 eighths, with the sides rounded up. */
+    void (*shrink)(Decoder *decoder, int eighths);
     void (*close)(Decoder *decoder); /* optional */
 };
 
 Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error *error);
 Status decoder_next_image(Decoder *decoder, bool *found, Error *error);
 void decoder_close(Decoder *decoder);
+
+/* Has the image scaled to `eighths` of its size while it is decoded. False if the format cannot. */
+bool decoder_shrink(Decoder *decoder, int eighths);
 
 /* For formats, before they allocate: refuses a shape that is past a limit. */
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error);

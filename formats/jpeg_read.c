@@ -128,6 +128,12 @@ static Status open_image(Decoder *base, Error *error) {
         error);
 }
 
+static void shrink(Decoder *base, int eighths) {
+    struct jpeg_decompress_struct *jpeg = &((JpegDecoder *)base)->jpeg;
+    jpeg->scale_num = (unsigned)eighths;
+    jpeg->scale_denom = 8;
+}
+
 static void close_decoder(Decoder *base) {
     JpegDecoder *decoder = (JpegDecoder *)base;
     jpeg_destroy_decompress(&decoder->jpeg);
@@ -139,5 +145,6 @@ const ReadFormat jpeg_reader = {
     .state_size = sizeof(JpegDecoder),
     .recognise = recognise,
     .open_image = open_image,
+    .shrink = shrink,
     .close = close_decoder,
 };
