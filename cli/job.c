@@ -56,9 +56,8 @@ static Status run_plan(const Job *job, Plan *plan, Error *error) {
 
 static Status run_image(const Job *job, Error *error) {
     Plan plan = {0};
-    if (job->decoder) plan.shape = job->decoder->rows.shape;
-    Status status = plan_command(job->runner->command, job->decoder ? job->decoder->metadata.orientation : 0,
-                                 job->out ? job->out->format : NULL, &plan, error);
+    Status status =
+        plan_image(job->runner->command, job->decoder, job->out ? job->out->format : NULL, &plan, error);
     if (status == STATUS_OK) status = run_plan(job, &plan, error);
     plan_free(&plan);
     return status;

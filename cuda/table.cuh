@@ -17,6 +17,7 @@
     X(mandel)                                                                                                  \
     X(pad)                                                                                                     \
     X(reflect)                                                                                                 \
+    X(resize)                                                                                                  \
     X(scan)                                                                                                    \
     X(sort)                                                                                                    \
     X(stats)                                                                                                   \

@@ -16,6 +16,7 @@
 #include "ops/mandel.h"
 #include "ops/pad.h"
 #include "ops/reflect.h"
+#include "ops/resize.h"
 #include "ops/rotate.h"
 #include "ops/scan.h"
 #include "ops/sort.h"
@@ -28,6 +29,13 @@ const Op *const op_table[] = {
     &pad_op,      &enlarge_op,   &gray_op,    &invert_op,  &gamma_op,  &depth_op,     &normalize_op,
     &equalize_op, &composite_op, &scan_op,    &compact_op, &sort_op,   &info_op,      &sum_op,
     &stats_op,    &histogram_op, &compare_op, NULL,
+#include "ops/thumbnail.h"
+#include "ops/transpose.h"
+
+const Op *const op_table[] = {
+    &mandel_op,  &init_op,   &convert_op,   &reflect_op, &rotate_op, &transpose_op,
+    &enlarge_op, &resize_op, &thumbnail_op, &gray_op,    &depth_op,  &scan_op,
+    &compact_op, &sort_op,   &info_op,      &sum_op,     NULL,
 };
 
 const Op *op_named(const char *name) {
