@@ -16,6 +16,7 @@
     X(lookup)                                                                                                  \
     X(mandel)                                                                                                  \
     X(pad)                                                                                                     \
+    X(median)                                                                                                  \
     X(reflect)                                                                                                 \
     X(resize)                                                                                                  \
     X(scan)                                                                                                    \

@@ -15,6 +15,7 @@
 #include "ops/init.h"
 #include "ops/mandel.h"
 #include "ops/pad.h"
+#include "ops/median.h"
 #include "ops/reflect.h"
 #include "ops/resize.h"
 #include "ops/rotate.h"
@@ -36,6 +37,8 @@ const Op *const op_table[] = {
     &mandel_op,  &init_op,   &convert_op,   &reflect_op, &rotate_op, &transpose_op,
     &enlarge_op, &resize_op, &thumbnail_op, &gray_op,    &depth_op,  &scan_op,
     &compact_op, &sort_op,   &info_op,      &sum_op,     NULL,
+    &mandel_op, &init_op,   &convert_op, &reflect_op, &rotate_op, &transpose_op, &enlarge_op, &gray_op,
+    &depth_op,  &median_op, &scan_op,    &compact_op, &sort_op,   &info_op,      &sum_op,     NULL,
 };
 
 const Op *op_named(const char *name) {

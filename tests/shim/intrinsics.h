@@ -108,3 +108,15 @@ inline uint32_t __dp4a(uint32_t a, uint32_t b, uint32_t sum) {
 inline uint32_t __dp2a_lo(uint32_t halves, uint32_t bytes, uint32_t sum) {
     return sum + (halves & 0xffff) * (bytes & 0xff) + (halves >> 16) * (bytes >> 8 & 0xff);
 }
+
+inline uint32_t __ballot_sync(unsigned, bool vote) {
+    const uint64_t *votes = shim_exchange(vote);
+    uint32_t bits = 0;
+    for (int lane = 0; lane < 32; lane++)
+        bits |= uint32_t(votes[lane]) << lane;
+    return bits;
+}
+
+inline int __popc(uint32_t bits) {
+    return __builtin_popcount(bits);
+}
