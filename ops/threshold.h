@@ -1,0 +1,5 @@
+#pragma once
+
+#include "ops/core/op.h"
+
+extern const Op threshold_op;
