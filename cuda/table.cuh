@@ -19,6 +19,9 @@
     X(median)                                                                                                  \
     X(reflect)                                                                                                 \
     X(resize)                                                                                                  \
+    X(morphology)                                                                                              \
+    X(reflect)                                                                                                 \
+    X(sauvola)                                                                                                 \
     X(scan)                                                                                                    \
     X(sort)                                                                                                    \
     X(stats)                                                                                                   \

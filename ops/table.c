@@ -16,6 +16,7 @@
 #include "ops/mandel.h"
 #include "ops/pad.h"
 #include "ops/median.h"
+#include "ops/morphology.h"
 #include "ops/reflect.h"
 #include "ops/resize.h"
 #include "ops/rotate.h"
@@ -39,6 +40,13 @@ const Op *const op_table[] = {
     &compact_op, &sort_op,   &info_op,      &sum_op,     NULL,
     &mandel_op, &init_op,   &convert_op, &reflect_op, &rotate_op, &transpose_op, &enlarge_op, &gray_op,
     &depth_op,  &median_op, &scan_op,    &compact_op, &sort_op,   &info_op,      &sum_op,     NULL,
+#include "ops/threshold.h"
+#include "ops/transpose.h"
+
+const Op *const op_table[] = {
+    &mandel_op,  &init_op,    &convert_op, &reflect_op,   &rotate_op, &transpose_op,
+    &enlarge_op, &gray_op,    &depth_op,   &threshold_op, &erode_op,  &dilate_op,
+    &scan_op,    &compact_op, &sort_op,    &info_op,      &sum_op,    NULL,
 };
 
 const Op *op_named(const char *name) {

@@ -91,6 +91,10 @@ inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_rc(low, high, shift % 32);
 }
 
+inline uint32_t __vminu2(uint32_t a, uint32_t b) {
+    return min(a >> 16, b >> 16) << 16 | min(a & 0xffff, b & 0xffff);
+}
+
 inline uint32_t __umulhi(uint32_t a, uint32_t b) {
     return uint32_t(uint64_t(a) * b >> 32);
 }
