@@ -15,12 +15,11 @@
     X(init)                                                                                                    \
     X(lookup)                                                                                                  \
     X(mandel)                                                                                                  \
-    X(pad)                                                                                                     \
     X(median)                                                                                                  \
+    X(morphology)                                                                                              \
+    X(pad)                                                                                                     \
     X(reflect)                                                                                                 \
     X(resize)                                                                                                  \
-    X(morphology)                                                                                              \
-    X(reflect)                                                                                                 \
     X(sauvola)                                                                                                 \
     X(scan)                                                                                                    \
     X(sort)                                                                                                    \

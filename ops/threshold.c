@@ -4,10 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "ops/histogram.h"
 #include "ops/lookup.h"
 #include "ops/sauvola.h"
 
-typedef enum { THRESHOLD_VALUE, THRESHOLD_PERCENT, THRESHOLD_SAUVOLA } ThresholdKind;
+typedef enum { THRESHOLD_VALUE, THRESHOLD_PERCENT, THRESHOLD_OTSU, THRESHOLD_SAUVOLA } ThresholdKind;
 
 typedef struct {
     ThresholdKind kind;
@@ -27,20 +28,22 @@ static Status parse_level(const Option *option, const char *text, void *field, E
     double percent = 0;
     if (strcasecmp(text, "sauvola") == 0)
         *level = (Level){THRESHOLD_SAUVOLA};
+    else if (strcasecmp(text, "otsu") == 0)
+        *level = (Level){THRESHOLD_OTSU};
     else if (scan_whole_number(&after_whole, &value) && !*after_whole)
         *level = (Level){THRESHOLD_VALUE, (double)value};
     else if (scan_real(&after_real, &percent) && strcmp(after_real, "%") == 0 && percent >= 0 && percent <= 100)
         *level = (Level){THRESHOLD_PERCENT, percent};
     else
-        return FAIL_USAGE(error, "expected a whole number, a percentage from 0%% to 100%%, or sauvola");
+        return FAIL_USAGE(error, "expected a whole number, a percentage from 0%% to 100%%, otsu or sauvola");
     return STATUS_OK;
 }
 
 static const Option options[] = {
-    {.value = "V|P%|sauvola",
+    {.value = "V|P%|otsu|sauvola",
      .parse = parse_level,
      .offset = offsetof(ThresholdParams, level),
-     .help = "a sample value, a percentage of the maxval, or a level for each pixel"},
+     .help = "a sample value, a percentage of the maxval, or a way to find the level"},
     {.name = "window",
      .value = "N",
      .parse = parse_integer,
@@ -75,8 +78,35 @@ static uint32_t black_or_white(const Stage *stage, uint32_t value) {
     return measure > level.number ? maxval : 0;
 }
 
+/* The level with the most variance between the two classes; in a flat image, its value. */
+static Status learn_otsu(Stage *stage, Stage *survey, Error *error) {
+    const int64_t *up_to = histogram_cumulate_colors(survey);
+    uint32_t maxval = stage->in.maxval;
+    double total = 0, dark_total = 0, best = -1;
+    for (uint32_t value = 1; value <= maxval; value++)
+        total += (double)(up_to[value] - up_to[value - 1]) * value;
+    for (uint32_t value = 0; value <= maxval; value++) {
+        double dark = (double)up_to[value], light = (double)(up_to[maxval] - up_to[value]);
+        if (value > 0) dark_total += (double)(up_to[value] - up_to[value - 1]) * value;
+        if (dark == 0) continue;
+        double gap = light > 0 ? dark_total / dark - (total - dark_total) / light : 0,
+               between = dark * light * (gap * gap);
+        if (between > best) best = between, ((ThresholdParams *)stage->params)->level.number = value;
+    }
+    return stage_become_lookup(stage, black_or_white, NULL, error);
+}
+
+static const Op otsu_op = {
+    .name = "otsu",
+    .kind = OP_ROWS,
+    .params_size = sizeof(ThresholdParams),
+    .survey = &histogram_op,
+    .learn = learn_otsu,
+};
+
 static Status plan(Stage *stage, Error *error) {
     const ThresholdParams *params = stage->params;
+    if (params->level.kind == THRESHOLD_OTSU) return stage_become(stage, &otsu_op, params, error);
     if (params->level.kind == THRESHOLD_SAUVOLA) {
         SauvolaParams sauvola = {params->window ? params->window : 15, isnan(params->k) ? 0.2 : params->k};
         return stage_become(stage, &sauvola_op, &sauvola, error);
@@ -91,6 +121,7 @@ const Op threshold_op = {
     .name = "threshold",
     .summary = "Make samples above a level white, and the rest black",
     .details = "Each colour sample is compared by itself; alpha is left alone.\n"
+               "otsu takes the one level that best splits the histogram of all colour samples.\n"
                "sauvola suits unevenly lit pages. Its level is m (1 + K (2s / maxval - 1)), where m and s are\n"
                "the mean and the deviation of the square around the pixel. Edges are mirrored.",
     .examples = "gpuimg threshold 50% in.pgm out.pbm\n"

@@ -97,7 +97,8 @@ Status with_pixel_bytes(const Shape &shape, Body body) {
 // Calls `body` with a value of the picture's sample type.
 template <class Body>
 Status with_sample(const Shape &shape, Body body) {
-    return shape.type == SAMPLE_U16 ? body(uint16_t()) : body(uint8_t());
+    if (shape.type == SAMPLE_U16) return body(uint16_t());
+    return body(uint8_t());
 }
 
 // Calls `body` with a sample and the channel count, which must be one of those listed.

@@ -30,7 +30,8 @@ template <class Body>
 Status with_integer(SampleType type, Body body) {
     if (type == SAMPLE_I64) return body(int64_t());
     if (type == SAMPLE_I32) return body(int32_t());
-    return type == SAMPLE_U16 ? body(uint16_t()) : body(uint8_t());
+    if (type == SAMPLE_U16) return body(uint16_t());
+    return body(uint8_t());
 }
 
 template <class Body>

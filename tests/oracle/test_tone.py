@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 from images import LAYOUTS, assert_same, from_pam, noise, photo, to_pam, transform
+from skimage.filters import threshold_otsu
 
 DEPTHS = [255, 100, 4095, 65535]
 
@@ -82,3 +83,11 @@ def test_what_does_not_fit_is_refused_with_the_size(cpu, words):
 @pytest.mark.parametrize("words", ["crop 10", "crop 0x5", "crop 5x5+1", "pad 1.5", "pad 3x", "gamma 0", "gamma nan"])
 def test_malformed_arguments_are_usage_errors(cpu, words):
     assert "expected" in cpu.refusal(*words.split(), status=2)
+
+
+@pytest.mark.parametrize("maxval", DEPTHS + [1])
+@pytest.mark.parametrize("name", ["astronaut.ppm", "camera.pgm"])
+def test_otsu_equals_scikit_image(gpuimg, name, maxval):
+    pixels = photo_at(maxval, name)
+    expected = (pixels > threshold_otsu(pixels.ravel())) * maxval
+    assert_same(transform(gpuimg, "threshold otsu", pixels, maxval), expected)
