@@ -7,6 +7,7 @@
 # make lint       formatters and linters
 #
 # CUDA=1 makes a missing nvcc an error, CUDA=0 leaves CUDA out. CUDA_ARCH="86 90" narrows the cards.
+# NVJPEG_INCLUDE=DIR says where nvjpeg.h is, if the toolkit lacks it.
 # WERROR=1 makes warnings errors. SANITIZE=address,undefined builds with sanitizers. BUILD=DIR moves the output.
 
 BUILD ?= build
@@ -33,7 +34,8 @@ COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -MM
 	$(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(CPPFLAGS) $(CFLAGS)
-LINK_FLAGS := -pthread $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
+# The server and its clients tell their versions apart by the build ID.
+LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
 LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
@@ -51,7 +53,7 @@ NVCC_FLAGS := -std=c++17 -O3 -I. -DCCCL_DISABLE_NVTX -fmad=false -MMD -MP -Xfatb
 	-Xcompiler -ffp-contract=off,-Wall $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
 	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
 	-gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
-	-DCUDA_TARGETS='"$(addprefix sm_,$(ARCHS)) and PTX"' $(NVCCFLAGS)
+	-DCUDA_TARGETS='"$(addprefix sm_,$(ARCHS)) and PTX"' $(addprefix -I,$(NVJPEG_INCLUDE)) $(NVCCFLAGS)
 CUDA_ROOT := $(dir $(realpath $(HAVE_NVCC)))..
 DEVICE_OBJECTS := $(call objects,$(CUDA_SOURCES))
 # The static C++ runtime saves every command the loading of the shared one.

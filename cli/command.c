@@ -102,14 +102,28 @@ static Status parse_words(Parser *parser, Error *error) {
     return settings->help || settings->version ? STATUS_OK : end_step(parser, error);
 }
 
+static Status check_batch(const Settings *settings, bool source, bool report, Error *error) {
+    if (settings->out_dir && !settings->out_dir[0]) return FAIL_USAGE(error, "--out-dir needs a folder's name");
+    if (settings->out_dir && (source || report))
+        return FAIL_USAGE(error, "--out-dir is for chains that both read and write images");
+    if (settings->null && !settings->files_from) return FAIL_USAGE(error, "-0 is for --files-from");
+    if (settings->skip_existing && !settings->out_dir)
+        return FAIL_USAGE(error, "--skip-existing needs --out-dir DIR");
+    if ((settings->files_from || settings->recursive || settings->shard.count) && !settings->out_dir &&
+        (source || !report))
+        return FAIL_USAGE(error, "--files-from, --recursive and --shard need --out-dir DIR, or a report");
+    return STATUS_OK;
+}
+
 static Status check_paths(const Command *command, Error *error) {
     bool source = first_op(command)->kind == OP_SOURCE, report = last_op(command)->report != NULL;
+    TRY(check_batch(&command->settings, source, report, error));
     if (source && report && command->path_count > 0)
         return FAIL_USAGE(error, "'%s': a chain from a source to a report takes no path", command->paths[0]);
     if (source && command->path_count > 1)
         return FAIL_USAGE(error, "%s reads no image, so it takes one path, the output",
                           first_op(command)->name);
-    if (!report && command->path_count > 2)
+    if (!report && !command->settings.out_dir && command->path_count > 2)
         return FAIL_USAGE(error, "'%s' is a third path; for many inputs, use --out-dir DIR", command->paths[2]);
     if (!report && command->settings.json)
         return FAIL_USAGE(error, "--json is for reports, such as info and sum");

@@ -31,3 +31,7 @@ static inline const Op *first_op(const Command *command) {
 static inline const Op *last_op(const Command *command) {
     return command->steps[command->step_count - 1].op;
 }
+
+static inline bool takes_many_inputs(const Command *command) {
+    return command->path_count > 1 || command->settings.files_from || command->settings.recursive;
+}

@@ -5,13 +5,9 @@
 
 #include "cli/pattern.h"
 #include "formats/netpbm.h"
+#include "formats/png.h"
 #include "formats/table.h"
 #include "formats/text.h"
-
-static const char *extension_of(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
-    return dot && dot != name && dot[1] ? dot + 1 : NULL;
-}
 
 static Status unknown_format(const char *name, bool from_extension, Error *error) {
     error_set(error, "cannot write the format '%s'; %s one of", name,
@@ -35,6 +31,7 @@ Status destination_choose(Destination *destination, const char *path, const Comm
     *destination = (Destination){.path = path,
                                  .format = name ? write_format_named(name) : &pnm_writer,
                                  .format_is_named = name != NULL,
+                                 .is_numbered = is_numbered(path),
                                  .options = {.plain = settings->plain, .quality = (int)settings->quality}};
     if (!destination->format) {
         Status status = unknown_format(name, !settings->format, error);
@@ -48,9 +45,23 @@ Status destination_choose(Destination *destination, const char *path, const Comm
     return may_be_text ? STATUS_OK : keep_binary_from_terminal(destination, error);
 }
 
+Status destination_in_batch(Destination *destination, const char *path, const Command *command, Error *error) {
+    TRY(destination_choose(destination, "", command, error));
+    destination->path = path;
+    destination->follows_input = !command->settings.format;
+    destination->format_is_named = true;
+    return STATUS_OK;
+}
+
+void destination_follow_input(Destination *destination, const char *format_name) {
+    if (!destination->follows_input || destination->encoder) return;
+    const WriteFormat *same = write_format_named(format_name);
+    destination->format = same ? same : &png_writer;
+}
+
 static Status open_file(Destination *destination, Error *error) {
     Bytes name = {0};
-    if (is_numbered(destination->path)) fill_in_number(destination->path, destination->images, &name);
+    if (destination->is_numbered) fill_in_number(destination->path, destination->images, &name);
     Status status = bytes_status(&name, error);
     if (status == STATUS_OK)
         status = output_open(&destination->output, name.data ? (char *)name.data : destination->path, error);
@@ -72,7 +83,8 @@ Status destination_begin_image(Destination *destination, const Shape *shape, Met
 
 Status destination_end_image(Destination *destination, Error *error) {
     destination->images++;
-    if (!is_numbered(destination->path)) return STATUS_OK;
+    TRY(output_release(&destination->output, error));
+    if (!destination->is_numbered) return STATUS_OK;
     Status status = destination_commit(destination, error);
     destination_close(destination);
     return status;

@@ -8,6 +8,7 @@ typedef struct {
     const char *path;
     const WriteFormat *format;
     bool format_is_named; /* if not, an array is written as text */
+    bool follows_input, is_numbered;
     EncodeOptions options;
     Output output;
     Encoder *encoder; /* NULL while no file is open */
@@ -16,6 +17,11 @@ typedef struct {
 
 /* Finds the usage errors, and touches no file. */
 Status destination_choose(Destination *destination, const char *path, const Command *command, Error *error);
+
+/* The same for a file below --out-dir. Its name is no pattern, and without --format it keeps its input's
+ * format. */
+Status destination_in_batch(Destination *destination, const char *path, const Command *command, Error *error);
+void destination_follow_input(Destination *destination, const char *format_name);
 
 /* Readies `encoder` for one more image. */
 Status destination_begin_image(Destination *destination, const Shape *shape, Metadata metadata, Error *error);

@@ -8,17 +8,23 @@
 
 typedef struct {
     DeviceChoice choice;
+    int threads;
     Backend cpu, gpu;
-    bool tries_gpu, starting;
+    pthread_mutex_t lock; /* over the rest */
+    enum { GPU_UNWANTED, GPU_UNDECIDED, GPU_STARTING, GPU_STARTED, GPU_FAILED } gpu_state;
+    bool is_server, wants_codec, has_codec;
+    int64_t images_expected;
+    double saving_missed_ms; /* by the images that --auto has run on the CPU */
     pthread_t starter;
     Status gpu_status;
-    Error gpu_error;
+    Error gpu_error, codec_error;
 } Device;
 
-void device_start(Device *device, const Command *command);
+void device_start(Device *device, const Command *command, int64_t images_expected);
 
-/* Waits for the start. Falls back on the CPU unless a GPU was required. */
-Status device_backend(Device *device, const Backend **backend, Error *error);
+/* The back end for one image. It waits for the start, and falls back on the CPU unless a GPU was required.
+ * Only --auto looks at the plan. */
+Status device_backend(Device *device, const Plan *plan, const Backend **backend, Error *error);
 
 /* For a start that nobody waited for: CUDA must not be halfway up when the process exits. */
 void device_finish_starting(Device *device);

@@ -1,9 +1,11 @@
 /* gpuimg devices */
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/help.h"
 #include "cli/report.h"
+#include "cli/server/address.h"
 #include "cli/settings.h"
 #include "cli/tools.h"
 #include "cuda/backend.h"
@@ -44,13 +46,24 @@ static void add_cards(Bytes *out, bool json) {
     }
 }
 
+static void add_server(Bytes *out, bool json) {
+    Greeting server;
+    int connection = call_server(HELLO_LOOK, &server);
+    if (connection < 0) {
+        add_device(out, json, "server", "", "not running; 'gpuimg serve' starts it");
+        return;
+    }
+    close(connection);
+    char name[256];
+    snprintf(name, sizeof name, "%s, process %d, %d clients holding %d MB", server.device, server.process,
+             server.clients, server.megabytes_lent);
+    add_device(out, json, "server", name,
+               is_own_build(server.build) ? NULL : "it is another version of gpuimg");
+}
+
 static Status run(Words words, Error *error) {
     Settings settings = default_settings;
-    while (words.next < words.end) {
-        if (!is_option(*words.next))
-            return FAIL_USAGE(error, "devices takes no argument, such as '%s'", *words.next);
-        TRY(take_option(&words, &(OptionScope){options, &settings}, 1, error));
-    }
+    TRY(take_only_options(words, (OptionScope){options, &settings}, error));
     if (settings.help) {
         print_tool_help(&devices_tool);
         return STATUS_OK;
@@ -62,12 +75,13 @@ static Status run(Words words, Error *error) {
     add_device(&out, settings.json, "cpu", name, NULL);
     cuda_prepare();
     add_cards(&out, settings.json);
+    add_server(&out, settings.json);
     return print_and_free(&out, error);
 }
 
 const Tool devices_tool = {
     .name = "devices",
-    .summary = "List the CPU and the GPUs, and say why a GPU is unusable",
+    .summary = "List the CPU, the GPUs and the server, and say why one is unusable",
     .arguments = "[--json]",
     .examples = "gpuimg devices",
     .options = options,

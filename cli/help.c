@@ -38,7 +38,8 @@ static void print_examples(const char *lines) {
 
 void print_main_help(void) {
     printf("gpuimg: image processing on CUDA, with the same bytes on the CPU\n\n"
-           "Usage: gpuimg OP [ARG...] [OPTION...] [then OP ...] [IN [OUT]]\n\n"
+           "Usage: gpuimg OP [ARG...] [OPTION...] [then OP ...] [IN [OUT]]\n"
+           "       gpuimg OP [ARG...] [OPTION...] [then OP ...] --out-dir DIR IN...\n\n"
            "A missing IN or OUT, or '-', is standard input or output. 'gpuimg OP --help' explains an op.\n\n"
            "Ops:\n");
     for (const Op *const *op = op_table; *op; op++)
@@ -49,7 +50,8 @@ void print_main_help(void) {
     print_options("Options for every op", settings_options);
     print_examples("gpuimg reflect -h in.pgm out.pgm\n"
                    "gpuimg mandel --view 2 > m.ppm\n"
-                   "gpuimg init 640x480 --value 128 then enlarge 3 then sum");
+                   "gpuimg init 640x480 --value 128 then enlarge 3 then sum\n"
+                   "gpuimg thumbnail 64x64 --out-dir thumbs in.pgm in.ppm");
     printf("\nExit status: 0 done, 1 bad input or failed I/O, 2 usage, 3 a required GPU is unusable.\n");
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/progress.h"
+
 /* The length of the valid UTF-8 sequence that starts a string, or 0. */
 static int utf8_length(const unsigned char *text) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -75,5 +77,6 @@ Status print_report(const Stage *stage, ReportStyle style, Error *error) {
 }
 
 void print_error(const Error *error) {
+    status_line_clear();
     fprintf(stderr, "gpuimg: %s%s%s\n", error->file, error->file[0] ? ": " : "", error->cause);
 }

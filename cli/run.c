@@ -1,6 +1,6 @@
 #include "cli/run.h"
 
-#include "cli/job.h"
+#include "cli/batch/batch.h"
 #include "cli/report.h"
 
 static const char *path_at(const Command *command, int index) {
@@ -13,34 +13,45 @@ static Status reported(Status status, const Error *error) {
 }
 
 /* One bad file does not stop the others. */
-static Status run_reports(Runner *runner) {
-    const Command *command = runner->command;
+static Status run_reports(Runner *runner, const InputList *inputs) {
     Error error;
-    if (first_op(command)->kind == OP_SOURCE) return reported(run_job(runner, NULL, NULL, &error), &error);
     Status worst = STATUS_OK;
-    for (int i = 0; i < max64(command->path_count, 1) && worst <= STATUS_FAILED; i++) {
-        Status status = reported(run_job(runner, path_at(command, i), NULL, &error), &error);
+    for (int64_t i = 0; i < inputs->count && worst <= STATUS_FAILED; i++) {
+        Status status = reported(run_job(runner, input_path(inputs, i), NULL, &error), &error);
         if (status > worst) worst = status;
     }
     return worst;
 }
 
-Status run_command(const Command *command) {
+static Status run_with(const Command *command, const InputList *inputs, Destination *out) {
+    /* Static, and never freed: the process ends sooner without. */
     static Device device;
     static Runner runner;
+    Error error;
+    runner = runner_open(command, &device, (int)command->settings.threads);
+    device_start(&device, command, inputs ? inputs->count : 1);
+    const char *in = first_op(command)->kind == OP_SOURCE ? NULL : path_at(command, 0);
+    Status status = !inputs                     ? reported(run_job(&runner, in, out, &error), &error)
+                    : command->settings.out_dir ? run_batch(&runner, inputs)
+                                                : run_reports(&runner, inputs);
+    device_finish_starting(&device);
+    if (command->settings.time && runner.times.device) time_log_print(&runner.times);
+    return status;
+}
+
+Status run_command(const Command *command) {
     bool source = first_op(command)->kind == OP_SOURCE, report = last_op(command)->report != NULL;
     Error error;
+    if (source && report) return run_with(command, NULL, NULL);
     Destination out;
-    if (!report)
+    if (!report && !command->settings.out_dir) {
         TRY(reported(destination_choose(&out, path_at(command, source ? 0 : 1), command, &error), &error));
-
-    runner = runner_open(command, &device);
-    device_start(&device, command);
-    Status status = report
-                        ? run_reports(&runner)
-                        : reported(run_job(&runner, source ? NULL : path_at(command, 0), &out, &error), &error);
-    device_finish_starting(&device);
-    if (command->settings.time && runner.executor.backend)
-        time_log_print(&runner.times, runner.executor.backend->name);
+        return run_with(command, NULL, &out);
+    }
+    if (!report) TRY(reported(destination_in_batch(&out, "", command, &error), &error));
+    InputList inputs = {0};
+    Status status = reported(list_inputs(command, &inputs, &error), &error);
+    if (status == STATUS_OK) status = run_with(command, &inputs, NULL);
+    input_list_free(&inputs);
     return status;
 }

@@ -8,9 +8,20 @@
 
 #define FIELD(name) .offset = offsetof(Settings, name)
 
+static Status parse_shard(const Option *option, const char *text, void *field, Error *error) {
+    Shard *shard = field;
+    if (scan_whole_number(&text, &shard->number) && *text++ == '/' && scan_whole_number(&text, &shard->count) &&
+        !*text && shard->number >= 1 && shard->number <= shard->count)
+        return STATUS_OK;
+    return FAIL_USAGE(error, "expected K/N with K from 1 to N, such as 1/4");
+}
+
+static const char *const codecs[] = {"cpu", "gpu", NULL};
+
 const Option settings_options[] = {
     {"cpu", FIELD(cpu), .help = "use the CPU and never start CUDA"},
     {"gpu", FIELD(gpu), .help = "use CUDA, or exit with status 3"},
+    {"auto", FIELD(automatic), .help = "use whichever should finish first"},
     {"threads", 0, "N", parse_integer, FIELD(threads), 1, MAX_THREADS,
      .help = "default: the cores that this process may use"},
     {"time", FIELD(time), .help = "print the device and where the milliseconds went"},
@@ -25,6 +36,18 @@ const Option settings_options[] = {
     {"json", FIELD(json), .help = "print a report as one JSON object a line"},
     {"max-pixels", 0, "N", parse_integer, FIELD(max_pixels), 1, 0x1p52,
      .help = "refuse a larger input or result (default 2^34)"},
+    {"out-dir", 0, "DIR", parse_text, FIELD(out_dir),
+     .help = "take every path as an input, and write the results there"},
+    {"files-from", 0, "FILE", parse_text, FIELD(files_from),
+     .help = "also take the inputs listed there, one a line; '-' is standard input"},
+    {"null", '0', FIELD(null), .help = "that list is separated by zero bytes, as from find -print0"},
+    {"recursive", FIELD(recursive), .help = "take the images in folders, and keep their tree"},
+    {"skip-existing", FIELD(skip_existing), .help = "leave out inputs whose result is already there"},
+    {"shard", 0, "K/N", parse_shard, FIELD(shard), .help = "take only share K of N of the inputs, K from 1"},
+    {"memory", 0, "MB", parse_integer, FIELD(memory_mb), 1, 0x1p40,
+     .help = "for the images that a batch has in hand (default: a quarter of RAM)"},
+    {"codec", 0, "cpu|gpu", parse_choice, FIELD(codec), .choices = codecs,
+     .help = "gpu reads and writes JPEG with nvJPEG, whose pixels differ slightly"},
     {"help", FIELD(help), .help = "print help, for the op if one is named"},
     {"version", FIELD(version), .help = "print the version and what is built in"},
     {0},
@@ -32,7 +55,7 @@ const Option settings_options[] = {
 
 const Settings default_settings = {.quality = 90, .background = {255, 255, 255, false}, .device = DEVICE_ANY};
 
-static const char *const device_names[] = {"cpu", "gpu", NULL};
+static const char *const device_names[] = {"cpu", "gpu", "auto", NULL};
 
 static const Option variables[] = {
     {"GPUIMG_DEVICE", .parse = parse_choice, FIELD(device), .choices = device_names},
@@ -50,6 +73,9 @@ Status settings_resolve(Settings *settings, Error *error) {
             return FAIL_USAGE(error, "%s='%s': %s", variable->name, text, error->cause);
     }
     if (settings->cpu && settings->gpu) return FAIL_USAGE(error, "give --cpu or --gpu, not both");
+    if (settings->automatic && (settings->cpu || settings->gpu))
+        return FAIL_USAGE(error, "give --auto or a device, not both");
+    if (settings->automatic) settings->device = DEVICE_AUTO;
     if (settings->cpu) settings->device = DEVICE_CPU;
     if (settings->gpu) settings->device = DEVICE_GPU;
     settings->isa = (int)min64(settings->isa, isa_best());

@@ -5,28 +5,41 @@
 
 #include "ops/core/clock.h"
 
-void time_log_add(TimeLog *log, const Plan *plan, const Timings *timings) {
-    log->parts.set_up += timings->set_up;
-    log->parts.read += timings->read;
-    log->parts.upload += timings->upload;
-    log->parts.download += timings->download;
-    log->parts.write += timings->write;
+static void add_parts(TimeLog *log, const char *const *names, int count, const Timings *timings,
+                      double weight) {
+    log->parts.set_up += weight * timings->set_up;
+    log->parts.read += weight * timings->read;
+    log->parts.upload += weight * timings->upload;
+    log->parts.download += weight * timings->download;
+    log->parts.write += weight * timings->write;
     /* Plans differ from image to image, so stages are matched by name, in order. */
-    for (int i = 0, slot = 0; i < plan->count; i++, slot++) {
-        while (slot < log->name_count && strcmp(log->names[slot], plan->stages[i].name) != 0)
+    for (int i = 0, slot = 0; i < count; i++, slot++) {
+        while (slot < log->name_count && strcmp(log->names[slot], names[i]) != 0)
             slot++;
         if (slot >= MAX_STAGES) return;
-        if (slot == log->name_count) log->names[log->name_count++] = plan->stages[i].name;
-        log->parts.stages[slot] += timings->stages[i];
+        if (slot == log->name_count) log->names[log->name_count++] = names[i];
+        log->parts.stages[slot] += weight * timings->stages[i];
     }
+}
+
+void time_log_add(TimeLog *log, const Plan *plan, const Timings *timings) {
+    const char *names[MAX_STAGES];
+    for (int i = 0; i < plan->count; i++)
+        names[i] = plan->stages[i].name;
+    add_parts(log, names, plan->count, timings, 1);
+}
+
+void time_log_merge(TimeLog *log, const TimeLog *other, double weight) {
+    if (other->device) log->device = other->device;
+    add_parts(log, other->names, other->name_count, &other->parts, weight);
 }
 
 static void print_part(const char *name, double ms) {
     fprintf(stderr, "%-10s %10.2f ms\n", name, ms);
 }
 
-void time_log_print(const TimeLog *log, const char *device) {
-    fprintf(stderr, "%-10s %s\n", "device", device);
+void time_log_print(const TimeLog *log) {
+    fprintf(stderr, "%-10s %s\n", "device", log->device);
     print_part("start-up", log->parts.set_up);
     print_part("read", log->parts.read);
     print_part("upload", log->parts.upload);

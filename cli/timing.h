@@ -4,6 +4,7 @@
 #include "ops/core/executor.h"
 
 typedef struct {
+    const char *device; /* of the last image */
     double started_at;
     Timings parts; /* its stages are in the order of `names` */
     const char *names[MAX_STAGES];
@@ -11,4 +12,5 @@ typedef struct {
 } TimeLog;
 
 void time_log_add(TimeLog *log, const Plan *plan, const Timings *timings);
-void time_log_print(const TimeLog *log, const char *device);
+void time_log_merge(TimeLog *log, const TimeLog *other, double weight);
+void time_log_print(const TimeLog *log);

@@ -7,7 +7,7 @@
 #include "cli/suggest.h"
 
 bool is_option(const char *word) {
-    return word[0] == '-' && word[1] != '\0' && !isdigit((unsigned char)word[1]);
+    return word[0] == '-' && word[1] != '\0' && (!isdigit((unsigned char)word[1]) || strcmp(word, "-0") == 0);
 }
 
 Status store_option(const Option *option, const char *text, void *values, Error *error) {
@@ -66,6 +66,15 @@ Status take_option(Words *words, const OptionScope *scopes, int scope_count, Err
         if (!option) return unknown_option(word, name, scopes, scope_count, error);
         if (option->value) return apply(words, option, letter[1] ? letter + 1 : NULL, values, error);
         TRY(apply(words, option, NULL, values, error));
+    }
+    return STATUS_OK;
+}
+
+Status take_only_options(Words words, OptionScope scope, Error *error) {
+    while (words.next < words.end) {
+        if (!is_option(*words.next))
+            return FAIL_USAGE(error, "this command takes no argument, such as '%s'", *words.next);
+        TRY(take_option(&words, &scope, 1, error));
     }
     return STATUS_OK;
 }

@@ -18,4 +18,6 @@ bool is_option(const char *word);
 /* Takes the next word, which is an option, and its value if it has one. Earlier scopes are tried first. */
 Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error);
 
+Status take_only_options(Words words, OptionScope scope, Error *error);
+
 Status store_option(const Option *option, const char *text, void *values, Error *error);

@@ -42,7 +42,9 @@ static Status allocation_status(cudaError_t code, const char *place, size_t size
 }
 
 static Status allocate_on_card(size_t size, void **block, Error *error) {
-    return allocation_status(cudaMalloc(block, size), "GPU", size, error);
+    Status status = allocation_status(cudaMalloc(block, size), "GPU", size, error);
+    if (status != STATUS_OK) error->card_is_full = true;
+    return status;
 }
 
 static Status allocate_pinned(size_t size, void **block, Error *error) {
@@ -76,6 +78,13 @@ static Status run(const Backend *, const Band *band, Error *error) {
 static Status wait_for_stream(void *stream, Error *error) {
     CUDA_TRY(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));
     return STATUS_OK;
+}
+
+// Memory that cannot be pinned still copies, only more slowly.
+static void pin(void *block, int64_t size, bool pinned) {
+    if ((pinned ? cudaHostRegister(block, size, cudaHostRegisterDefault) : cudaHostUnregister(block)) !=
+        cudaSuccess)
+        cudaGetLastError();
 }
 
 // Loading it shows whether the build has code that the card can run.
@@ -116,8 +125,9 @@ Status cuda_check_card(int index, CudaCard *card, Error *error) {
 Status cuda_open_backend(Backend *backend, Error *error) {
     CudaCard card;
     TRY(cuda_check_card(0, &card, error));
-    *backend = Backend{"",          BAND_BYTES,   MAX_WORKERS, &card_memory, &pinned_memory,  ISA_PLAIN,
-                       open_stream, close_stream, copy,        run,          wait_for_stream, time_cold};
+    *backend =
+        Backend{"",           BAND_BYTES, MAX_WORKERS, &card_memory,    &pinned_memory, ISA_PLAIN, open_stream,
+                close_stream, copy,       run,         wait_for_stream, time_cold,      pin};
     memcpy(backend->name, card.name, sizeof card.name);
     return STATUS_OK;
 }

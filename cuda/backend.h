@@ -12,7 +12,8 @@ typedef struct {
 /* What is built in, for --version; NULL if CUDA is not. */
 const char *cuda_build_description(void);
 
-/* Call before any thread starts and before any other function here: it sets environment variables. */
+/* Trades overlap between streams for a quicker start. It sets an environment variable, so call it before any
+ * thread starts and before any other function here. */
 void cuda_prepare(void);
 
 bool cuda_driver_is_present(void);

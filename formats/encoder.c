@@ -12,8 +12,7 @@ Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, siz
     return output_write(((Encoder *)writer)->output, data, size, error);
 }
 
-static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
-    Encoder *encoder = (Encoder *)writer;
+Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
     const WriteFormat *format = encoder->format;
     if (encoder->images_begun++ > 0 && !format->holds_many)
         return FAIL(error,
@@ -28,9 +27,16 @@ static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
     if (!is_picture(shape) && !format->holds_arrays)
         return FAIL(error, "%s cannot hold an array of %s; write .npy or .txt", format->name,
                     sample_type_name(shape->type));
+    return STATUS_OK;
+}
+
+static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
+    Encoder *encoder = (Encoder *)writer;
+    TRY(encoder_admit(encoder, shape, error));
     encoder->shape = *shape;
     *writer = (RowWriter){.begin = begin, .write = encoder_append};
-    return format->begin_image(encoder, error) == STATUS_OK ? STATUS_OK : encoder_failed(encoder, error);
+    return encoder->format->begin_image(encoder, error) == STATUS_OK ? STATUS_OK
+                                                                     : encoder_failed(encoder, error);
 }
 
 Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,

@@ -38,6 +38,8 @@ struct WriteFormat {
 
 Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,
                     Error *error);
+/* Counts one more image, or refuses one that the format cannot hold. `rows` does this by itself. */
+Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error);
 Status encoder_finish(Encoder *encoder, Error *error);
 void encoder_close(Encoder *encoder);
 

@@ -6,3 +6,18 @@
 
 extern const ReadFormat jpeg_reader;
 extern const WriteFormat jpeg_writer;
+
+/* As with ImageMagick and libvips, chroma is not halved from this quality up, where it would be the largest
+ * loss. */
+enum { JPEG_FULL_CHROMA_QUALITY = 90 };
+enum { JPEG_ICC_PIECE = 65519, JPEG_MAX_ICC_PIECES = 255 };
+
+bool jpeg_is_gray_or_ycc(const Decoder *decoder);
+
+static inline bool jpeg_holds_resolution(const Metadata *metadata) {
+    return metadata->x_dpi > 0 && metadata->x_dpi <= UINT16_MAX && metadata->y_dpi <= UINT16_MAX;
+}
+
+static inline bool jpeg_holds_profile(const Metadata *metadata) {
+    return metadata->icc && metadata->icc_size <= JPEG_MAX_ICC_PIECES * JPEG_ICC_PIECE;
+}

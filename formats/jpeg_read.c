@@ -134,6 +134,11 @@ static void shrink(Decoder *base, int eighths) {
     jpeg->scale_denom = 8;
 }
 
+bool jpeg_is_gray_or_ycc(const Decoder *decoder) {
+    J_COLOR_SPACE space = ((const JpegDecoder *)decoder)->jpeg.jpeg_color_space;
+    return space == JCS_GRAYSCALE || space == JCS_YCbCr;
+}
+
 static void close_decoder(Decoder *base) {
     JpegDecoder *decoder = (JpegDecoder *)base;
     jpeg_destroy_decompress(&decoder->jpeg);

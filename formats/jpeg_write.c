@@ -3,7 +3,7 @@
 #include "formats/jpeg.h"
 #include "formats/jpeg_errors.h"
 
-enum { WRITE_BYTES = 64 << 10, FULL_CHROMA_QUALITY = 90, MAX_ICC_BYTES = 255 * 65519 };
+enum { WRITE_BYTES = 64 << 10 };
 
 typedef struct {
     Encoder base;
@@ -62,17 +62,15 @@ static void write_header(JpegEncoder *encoder) {
     jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, encoder->base.options.quality, TRUE);
-    /* As ImageMagick and libvips do: at high quality, halved chroma would be the largest loss. */
-    if (encoder->base.options.quality >= FULL_CHROMA_QUALITY)
+    if (encoder->base.options.quality >= JPEG_FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
-    if (metadata->x_dpi > 0 && fmax(metadata->x_dpi, metadata->y_dpi) <= UINT16_MAX) {
+    if (jpeg_holds_resolution(metadata)) {
         jpeg->density_unit = 1;
         jpeg->X_density = (UINT16)lround(metadata->x_dpi);
         jpeg->Y_density = (UINT16)lround(metadata->y_dpi);
     }
     jpeg_start_compress(jpeg, TRUE);
-    if (metadata->icc && metadata->icc_size <= MAX_ICC_BYTES)
-        jpeg_write_icc_profile(jpeg, metadata->icc, (unsigned)metadata->icc_size);
+    if (jpeg_holds_profile(metadata)) jpeg_write_icc_profile(jpeg, metadata->icc, (unsigned)metadata->icc_size);
 }
 
 static Status begin_image(Encoder *base, Error *error) {

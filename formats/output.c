@@ -11,7 +11,7 @@
 
 #include "formats/temporary.h"
 
-enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20 };
+enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20, MOST_HELD = 1 << 30 };
 
 static Status failed(const Output *output, const char *doing, Error *error) {
     error_set(error, "%s%s", doing, strerror(errno));
@@ -91,7 +91,7 @@ Status output_open(Output *output, const char *path, Error *error) {
     return output->owns_fd ? STATUS_OK : failed(output, "", error);
 }
 
-static Status write_all(const Output *output, int64_t offset, const void *data, size_t size, Error *error) {
+static Status write_now(const Output *output, int64_t offset, const void *data, size_t size, Error *error) {
     for (size_t done = 0; done < size;) {
         const uint8_t *rest = (const uint8_t *)data + done;
         ssize_t count = output->seekable ? pwrite(output->fd, rest, size - done, offset + (int64_t)done)
@@ -100,6 +100,20 @@ static Status write_all(const Output *output, int64_t offset, const void *data, 
         if (count > 0) done += (size_t)count;
     }
     return STATUS_OK;
+}
+
+Status output_release(Output *output, Error *error) {
+    Status status = write_now(output, 0, output->held.data, output->held.size, error);
+    bytes_free(&output->held);
+    output->holds_back = false;
+    return status;
+}
+
+static Status write_all(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
+    if (output->seekable || !output->holds_back) return write_now(output, offset, data, size, error);
+    bytes_append(&output->held, data, size);
+    TRY(bytes_status(&output->held, error));
+    return output->held.size > MOST_HELD ? output_release(output, error) : STATUS_OK;
 }
 
 Status output_write(Output *output, const void *data, size_t size, Error *error) {
@@ -145,6 +159,7 @@ Status output_commit(Output *output, Error *error) {
 }
 
 void output_close(Output *output) {
+    bytes_free(&output->held);
     window_close(&output->window);
     if (output->owns_fd) close(output->fd);
     output->owns_fd = false;

@@ -15,6 +15,8 @@ typedef struct {
     int64_t size;
     Window window; /* on the latest gap, for the threads that find `writing` set */
     atomic_bool writing;
+    bool holds_back; /* what goes to a stream waits for output_release(), up to 1 GiB */
+    Bytes held;
     char name[PATH_MAX];      /* for messages */
     char target[PATH_MAX];    /* with symbolic links followed */
     char temporary[PATH_MAX]; /* empty while the file has no name */
@@ -30,6 +32,7 @@ Status output_write_and_free(Output *output, Bytes *bytes, Error *error);
 int64_t output_leave_gap(Output *output, int64_t size);
 Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error);
 
+Status output_release(Output *output, Error *error);
 Status output_commit(Output *output, Error *error);
 /* Discards an output that was not committed. */
 void output_close(Output *output);

@@ -1,5 +1,6 @@
 #include "formats/table.h"
 
+#include <string.h>
 #include <strings.h>
 
 #include "formats/jpeg.h"
@@ -33,4 +34,18 @@ const WriteFormat *write_format_named(const char *name) {
             ((*format)->alias && strcasecmp((*format)->alias, name) == 0))
             return *format;
     return NULL;
+}
+
+const char *extension_of(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return dot && dot != name && dot[1] ? dot + 1 : NULL;
+}
+
+bool is_image_extension(const char *extension) {
+    if (!extension) return false;
+    const WriteFormat *format = write_format_named(extension);
+    if (format) return !format->is_text;
+    for (const ReadFormat *const *reader = read_formats; *reader; reader++)
+        if (strcasecmp((*reader)->name, extension) == 0) return true;
+    return false;
 }

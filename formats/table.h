@@ -9,3 +9,8 @@ extern const WriteFormat *const write_formats[];
 
 /* By name or extension, in any letter case; NULL if there is none. */
 const WriteFormat *write_format_named(const char *name);
+
+/* What follows the last dot of the file's name; NULL if nothing does. */
+const char *extension_of(const char *path);
+/* For finding images in a folder. It takes NULL. */
+bool is_image_extension(const char *extension);

@@ -162,6 +162,10 @@ static Status judge(const Stage *stage, Error *error) {
                 params->reference.path, params->largest, params->max_diff);
 }
 
+static double cpu_cost(const Stage *stage) {
+    return 7;
+}
+
 const Op compare_op = {
     .name = "compare",
     .summary = "Print how two images differ: pixels, largest difference, PSNR and SSIM",
@@ -177,6 +181,7 @@ const Op compare_op = {
     .plan = plan,
     .needs = needs,
     .cpu = SIMD_TABLE(compare),
+    .cpu_cost = cpu_cost,
     .merge = merge,
     .report = report,
     .judge = judge,

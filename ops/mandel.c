@@ -82,6 +82,11 @@ TARGET_AVX512 static Status mandel_avx512(const Band *band, Error *error) {
 }
 #endif
 
+static double cpu_cost(const Stage *stage) {
+    /* Most orbits end early, by escaping or by repeating. */
+    return .3 * sqrt((double)((const MandelParams *)stage->params)->iterations) / stage->out.channels;
+}
+
 const Op mandel_op = {
     .name = "mandel",
     .summary = "Draw the Mandelbrot set",
@@ -94,5 +99,6 @@ const Op mandel_op = {
     .defaults = &defaults,
     .plan = plan,
     .cpu = SIMD_TABLE(mandel),
+    .cpu_cost = cpu_cost,
     .cpu_band_bytes = 32 << 10, /* rows differ widely in cost, and small bands even that out */
 };

@@ -48,6 +48,12 @@ static Status median_avx512(const Band *band, Error *error) {
 }
 #endif
 
+static double cpu_cost(const Stage *stage) {
+    double radius = median_radius(stage);
+    if (uses_network(stage)) return .2 * radius * radius * sample_bytes(stage->in.type);
+    return stage->in.type == SAMPLE_U16 ? 9 * radius : 50;
+}
+
 const Op median_op = {
     .name = "median",
     .summary = "Remove specks: take the median of the square around each pixel",
@@ -60,4 +66,5 @@ const Op median_op = {
     .plan = plan,
     .needs = needs,
     .cpu = SIMD_TABLE(median),
+    .cpu_cost = cpu_cost,
 };

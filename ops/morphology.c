@@ -153,12 +153,17 @@ static RowRange needs(const Stage *stage, RowRange out) {
     return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
 }
 
+static double cpu_cost(const Stage *stage) {
+    return .3 * sample_bytes(stage->in.type);
+}
+
 const Op morphology_op = {
     .name = "morphology",
     .kind = OP_ROWS,
     .params_size = sizeof(MorphologyParams),
     .needs = needs,
     .cpu = SIMD_TABLE(morphology),
+    .cpu_cost = cpu_cost,
 };
 
 static const Option options[] = {

@@ -105,6 +105,10 @@ static Status resize_avx2(const Band *band, Error *error) {
 }
 #endif
 
+static double cpu_cost(const Stage *stage) {
+    return .7;
+}
+
 const Op resize_op = {
     .name = "resize",
     .summary = "Resample to another size, antialiased",
@@ -122,4 +126,5 @@ const Op resize_op = {
     .plan = plan,
     .needs = needs,
     .cpu = {resize_plain, IF_X86(resize_avx2)},
+    .cpu_cost = cpu_cost,
 };

@@ -177,6 +177,10 @@ ALWAYS_INLINE Status sauvola(const Band *band, Error *error) {
 }
 SIMD_CLONES(sauvola)
 
+static double cpu_cost(const Stage *stage) {
+    return 1.4;
+}
+
 const Op sauvola_op = {
     .name = "sauvola",
     .kind = OP_ROWS,
@@ -184,4 +188,5 @@ const Op sauvola_op = {
     .plan = plan,
     .needs = needs,
     .cpu = SIMD_TABLE(sauvola),
+    .cpu_cost = cpu_cost,
 };

@@ -103,6 +103,10 @@ static Status plan(Stage *stage, Error *error) {
     return STATUS_OK;
 }
 
+static double cpu_cost(const Stage *stage) {
+    return stage->in.type > SAMPLE_U16 || sorts_by_tags(&stage->in) ? 5 * sample_bytes(stage->in.type) : 1;
+}
+
 const Op sort_op = {
     .name = "sort",
     .summary = "Sort the samples, ascending",
@@ -117,4 +121,5 @@ const Op sort_op = {
     .params_size = sizeof(SortParams),
     .plan = plan,
     .cpu = {sort_plain},
+    .cpu_cost = cpu_cost,
 };

@@ -57,6 +57,10 @@ ALWAYS_INLINE Status transpose(const Band *band, Error *error) {
 }
 SIMD_CLONES(transpose)
 
+static double cpu_cost(const Stage *stage) {
+    return 1.2 / stage->in.channels;
+}
+
 const Op transpose_op = {
     .name = "transpose",
     .summary = "Swap rows and columns",
@@ -65,4 +69,5 @@ const Op transpose_op = {
     .params_size = sizeof(TransposeParams),
     .plan = plan,
     .cpu = SIMD_TABLE(transpose),
+    .cpu_cost = cpu_cost,
 };

@@ -15,4 +15,7 @@ gpuimg reflect -v then enlarge 2 --time "$samples/astronaut.ppm" "$out/mirrored.
 gpuimg reflect -v "$samples/astronaut.ppm" | gpuimg enlarge 2 --cpu | cmp - "$out/mirrored.ppm"
 
 echo "1920 x 1440 x 128 = $(gpuimg init 640x480 --value 128 | gpuimg enlarge 3 | gpuimg sum)"
+for recipe in thumbnails clean-page measure-frame; do
+    "$samples/$recipe.sh" "$out"
+done
 echo "The pictures are in $out"

@@ -23,6 +23,8 @@ struct Backend {
 
     /* For benchmarks: empties the caches, then times what `work` does or puts on the stream. */
     Status (*time_cold)(void *stream, TimedWork work, void *context, double *ms, Error *error);
+    /* Optional: makes host memory as quick to copy as `staging`, or undoes that. */
+    void (*pin)(void *block, int64_t size, bool pinned);
 };
 
 /* The CPU, using no instruction set above `isa`. */

@@ -1,6 +1,6 @@
 #include "ops/core/bands.h"
 
-static void trace_rows(const Pass *pass, RowRange out, RowRange *rows) {
+void trace_rows(const Pass *pass, RowRange out, RowRange rows[MAX_STAGES + 1]) {
     rows[pass->end] = out;
     for (int i = pass->end - 1; i >= pass->first; i--) {
         const Stage *stage = &pass->plan->stages[i];
@@ -50,7 +50,8 @@ static int64_t choose_rows(const Pass *pass, int64_t band_bytes, int64_t multipl
 }
 
 static int64_t choose_band_bytes(const Pass *pass, const Backend *backend) {
-    int64_t bytes = backend->band_bytes;
+    /* Bands that never leave the card need no pinned memory, and few large launches are quicker. */
+    int64_t bytes = backend->band_bytes * (backend->staging && pass->stored_in && pass->stored_out ? 32 : 1);
     for (int i = pass->first; i < pass->end && !backend->staging; i++) {
         int64_t wanted = pass->plan->stages[i].op->cpu_band_bytes;
         if (wanted > 0) bytes = min64(bytes, wanted);

@@ -7,14 +7,9 @@
 #include "ops/core/pass.h"
 #include "ops/core/whole.h"
 
-/* Images between passes go into these two, in turn. */
-typedef struct {
-    Buffer buffers[2];
-    int turn;
-} Store;
-
-static Status take_room(Store *store, const Shape *shape, uint8_t **room, Error *error) {
-    Buffer *buffer = &store->buffers[store->turn ^= 1];
+static Status take_room(Executor *executor, const Shape *shape, uint8_t **room, Error *error) {
+    Buffer *buffer = &executor->stored[executor->stored_turn ^= 1];
+    buffer->memory = executor->backend->memory;
     TRY(buffer_reserve(buffer, image_bytes(shape), error));
     *room = buffer->data;
     return STATUS_OK;
@@ -55,23 +50,23 @@ static Status run_pass(Executor *executor, const Pass *pass, Error *error) {
 }
 
 /* Runs the pass up to stage `cut`, and leaves in its place one that starts there, from a stored image. */
-static Status store_input_of(Executor *executor, Pass *pass, int cut, Store *store, Error *error) {
+static Status store_input_of(Executor *executor, Pass *pass, int cut, Error *error) {
     if (pass->stored_in && pass->first == cut) return STATUS_OK;
     pass->end = cut;
-    TRY(take_room(store, &pass->plan->stages[cut].in, &pass->stored_out, error));
+    TRY(take_room(executor, shape_before(pass->plan, cut), &pass->stored_out, error));
     TRY(run_pass(executor, pass, error));
     *pass = (Pass){.plan = pass->plan, .first = cut, .stored_in = pass->stored_out};
     return STATUS_OK;
 }
 
-static Status run_whole_stage(Executor *executor, Pass *pass, Store *store, Error *error) {
+static Status run_whole_stage(Executor *executor, Pass *pass, Error *error) {
     Plan *plan = pass->plan;
     Stage *stage = &plan->stages[pass->first];
     Worker *worker = &executor->workers[0];
     double start = clock_ms();
     Band band = whole_band(stage, worker, executor->threads);
     band.in = pass->stored_in;
-    TRY(take_room(store, &stage->out, &band.out, error));
+    TRY(take_room(executor, &stage->out, &band.out, error));
     TRY(whole_start(&band, worker, executor->backend, error));
     TRY(whole_finish(stage, worker, executor->backend, error));
     plan_follow_length(plan, pass->first);
@@ -96,15 +91,25 @@ static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
     return plan_fuse(pass->plan, pass->first, error);
 }
 
-static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Store *store, Error *error) {
+static Status hand_over_stored(Executor *executor, Pass *pass, RowWriter *writer, Error *error) {
+    TRY(writer->begin(writer, &pass->plan->shape, error));
+    TRY(store_input_of(executor, pass, pass->plan->count, error));
+    double start = clock_ms();
+    TRY(writer->write_stored(writer, pass->stored_in, error));
+    executor->timings.write += clock_ms() - start;
+    return STATUS_OK;
+}
+
+static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Error *error) {
     Plan *plan = pass.plan;
     for (int cut = 0; cut < plan->count; cut++) {
         const Stage *stage = &plan->stages[cut];
         if (!stage->needs_whole_input && !stage->op->survey && stage->op->kind != OP_WHOLE) continue;
-        TRY(store_input_of(executor, &pass, cut, store, error));
+        TRY(store_input_of(executor, &pass, cut, error));
         if (stage->op->survey) TRY(run_survey(executor, &pass, error));
-        if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, store, error));
+        if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, error));
     }
+    if (writer && writer->write_stored) return hand_over_stored(executor, &pass, writer, error);
     pass.end = plan->count;
     pass.writer = writer;
     bool has_result = writer || plan->stages[plan->count - 1].op->merge;
@@ -113,12 +118,10 @@ static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Store
 
 Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error) {
     TRY(begin_run(executor, error));
-    const Memory *memory = executor->backend->memory;
-    Store store = {.buffers = {{.memory = memory}, {.memory = memory}}};
-    Status status = run_passes(executor, (Pass){.plan = plan, .reader = reader}, writer, &store, error);
-    buffer_free(&store.buffers[0]);
-    buffer_free(&store.buffers[1]);
-    return status;
+    executor->stored_turn = 0;
+    const uint8_t *stored = reader ? reader->stored : NULL;
+    return run_passes(executor, (Pass){.plan = plan, .reader = stored ? NULL : reader, .stored_in = stored},
+                      writer, error);
 }
 
 Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error) {
@@ -134,4 +137,6 @@ void executor_close(Executor *executor) {
     executor->workers = NULL;
     for (int i = 0; i < MAX_STAGES; i++)
         buffer_free(&executor->tables[i]);
+    buffer_free(&executor->stored[0]);
+    buffer_free(&executor->stored[1]);
 }

@@ -22,6 +22,8 @@ typedef struct {
     Timings timings; /* of the last run */
     Worker *workers;
     Buffer tables[MAX_STAGES];
+    Buffer stored[2]; /* images between passes go into these, in turn */
+    int stored_turn;
 } Executor;
 
 /* `reader` is NULL if the plan starts with a source, `writer` if it ends with a reduction. */

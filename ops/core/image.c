@@ -10,6 +10,11 @@ Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval
                    .maxval = maxval};
 }
 
+bool same_shape(const Shape *a, const Shape *b) {
+    return a->width == b->width && a->height == b->height && a->channels == b->channels && a->type == b->type &&
+           a->maxval == b->maxval && a->is_list == b->is_list;
+}
+
 Shape list_shape(int64_t length, SampleType type, uint32_t maxval) {
     return (Shape){
         .width = 1, .height = length, .channels = 1, .type = type, .maxval = maxval, .is_list = true};

@@ -91,6 +91,8 @@ SHARED_FN uint32_t rescale_sample(uint32_t value, uint32_t old_maxval, uint32_t 
 /* A picture whose sample type is the narrowest that holds `maxval`. */
 Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval);
 
+bool same_shape(const Shape *a, const Shape *b);
+
 Shape list_shape(int64_t length, SampleType type, uint32_t maxval);
 
 /* NumPy's name for the type. */

@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+static Status read_rows(RowReader *base, RowRange rows, uint8_t *pixels, Error *error) {
+    memcpy(pixels, ((MemoryReader *)base)->pixels + rows.first * row_bytes(&base->shape),
+           (size_t)rows_bytes(&base->shape, rows));
+    return STATUS_OK;
+}
+
+MemoryReader memory_reader(Shape shape, const uint8_t *pixels) {
+    return (MemoryReader){{.shape = shape, .any_order = true, .read = read_rows}, pixels};
+}
+
 static Status begin(RowWriter *rows, const Shape *shape, Error *error) {
     MemoryWriter *writer = (MemoryWriter *)rows;
     writer->stride = row_bytes(shape);

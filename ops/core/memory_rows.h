@@ -1,8 +1,15 @@
-/* A writer that keeps the whole image in host memory. */
+/* A reader and a writer of whole images in host memory. */
 #pragma once
 
 #include "ops/core/buffer.h"
 #include "ops/core/rows.h"
+
+typedef struct {
+    RowReader rows;
+    const uint8_t *pixels;
+} MemoryReader;
+
+MemoryReader memory_reader(Shape shape, const uint8_t *pixels);
 
 typedef struct {
     RowWriter rows;

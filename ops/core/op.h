@@ -90,7 +90,9 @@ struct Op {
     /* NULL for the same rows. As `out` moves down the image, the answer must move one way only. */
     RowRange (*needs)(const Stage *stage, RowRange out);
     BandFunction cpu[ISA_COUNT]; /* an empty slot falls back on the one before it */
-    int64_t cpu_band_bytes;      /* optional: for costly ops, a smaller band than the CPU would choose */
+    /* For --auto: one core's nanoseconds for a sample of the larger side. NULL for about a copy's. */
+    double (*cpu_cost)(const Stage *stage);
+    int64_t cpu_band_bytes; /* optional: for costly ops, a smaller band than the CPU would choose */
 
     /* Optional, after an OP_WHOLE has run. It may shorten a list. */
     Status (*finish)(Stage *stage, int64_t note, Error *error);

@@ -51,6 +51,12 @@ bool plan_knows_shape(const Plan *plan) {
     return true;
 }
 
+bool plan_can_run_again(const Plan *plan) {
+    for (int i = 0; i < plan->count; i++)
+        if (plan->stages[i].op->survey || plan->stages[i].op->merge) return false;
+    return plan_knows_shape(plan);
+}
+
 void plan_free(Plan *plan) {
     while (plan->count > 0)
         stage_free(&plan->stages[--plan->count]);

@@ -25,4 +25,7 @@ Status plan_fuse(Plan *plan, int index, Error *error);
 /* True if the shape of the result is known without running the plan. */
 bool plan_knows_shape(const Plan *plan);
 
+/* True if running the plan will not change it. */
+bool plan_can_run_again(const Plan *plan);
+
 void plan_free(Plan *plan);

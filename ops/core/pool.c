@@ -13,8 +13,8 @@ typedef struct Job {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t job_posted = PTHREAD_COND_INITIALIZER;
-static Job *open_jobs; /* those with a task that nobody has started */
-static int threads_started;
+static Job *open_jobs;                      /* those with a task that nobody has started */
+static int threads_started, threads_wanted; /* the second by all running jobs, so that jobs may nest */
 
 /* Called and left with the lock held. */
 static void run_next_task(Job *job) {
@@ -58,7 +58,8 @@ void pool_run(int count, PoolTask task, void *context) {
     pthread_mutex_lock(&lock);
     job.next = open_jobs;
     open_jobs = &job;
-    int missing = count - 1 - threads_started;
+    threads_wanted += count - 1;
+    int missing = threads_wanted - threads_started;
     if (missing > 0) threads_started += missing;
     pthread_cond_broadcast(&job_posted);
     pthread_mutex_unlock(&lock);
@@ -72,6 +73,7 @@ void pool_run(int count, PoolTask task, void *context) {
         run_next_task(&job);
     while (job.finished < job.count)
         pthread_cond_wait(&job.all_finished, &lock);
+    threads_wanted -= count - 1;
     pthread_mutex_unlock(&lock);
     pthread_cond_destroy(&job.all_finished);
 }

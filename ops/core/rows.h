@@ -9,6 +9,7 @@ struct RowReader {
     Shape shape;
     /* If set, read() takes any rows from many threads at once. If not, it gets each row once, in order. */
     bool any_order;
+    const uint8_t *stored; /* if set, the image already lies there in the back end's memory, and is not read */
     Status (*read)(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error);
 };
 
@@ -23,5 +24,7 @@ struct RowWriter {
                      Error *error);
 
     Status (*write)(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error);
+    /* If set, it gets the whole image in the back end's memory, in place of write(). */
+    Status (*write_stored)(RowWriter *writer, const uint8_t *pixels, Error *error);
     Status (*end)(RowWriter *writer, Error *error); /* optional */
 };

@@ -84,8 +84,12 @@ class Bench:
             chart.with_suffix(".json").write_text(self.studies[name])
         return [json.loads(line) for line in self.studies[name].splitlines()]
 
+    def log(self, *details):
+        with open(self.build / "bench.log", "a") as log:
+            print(*details, file=log)
+
     def need_gpu(self):
-        if not any(device["usable"] for device in self.devices[1:]):
+        if not any(device["usable"] for device in self.devices if device["device"].startswith("gpu")):
             raise Skipped("no usable GPU")
 
     @cached_property

@@ -13,6 +13,7 @@ import arrays
 import basics
 import everyday
 import formats
+import throughput
 from harness import Bench, Skipped, row
 
 
@@ -20,11 +21,12 @@ def main():
     build, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
     os.environ["PATH"] = f"{build}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        os.environ["XDG_RUNTIME_DIR"] = folder  # away from any server that is running
         bench = Bench(build, Path(folder))
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")
         row(*["---"] * 5)
-        for section in basics.SECTIONS + formats.SECTIONS + everyday.SECTIONS + arrays.SECTIONS:
+        for section in basics.SECTIONS + formats.SECTIONS + everyday.SECTIONS + arrays.SECTIONS + throughput.SECTIONS:
             if words and not any(word in section.__name__ for word in words):
                 continue
             try:

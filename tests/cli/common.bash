@@ -11,6 +11,7 @@ setup_file() {
 setup() {
     [[ -z ${NO_GPU:-} ]] || skip "no usable GPU"
     set -o pipefail
+    export XDG_RUNTIME_DIR=$BATS_TEST_TMPDIR # away from any server that is running
     local program=gpuimg
     [[ ${TEST_DEVICE:-} != shim ]] || program=gpuimg-shim
     mkdir "$BATS_TEST_TMPDIR"/{bin,work}

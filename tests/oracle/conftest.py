@@ -4,6 +4,8 @@ import functools
 import io
 import os
 import subprocess
+import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +15,23 @@ BUILD = Path(os.environ.get("BUILD", Path(__file__).parents[2] / "build")).resol
 
 
 class Gpuimg:
+    """`device` is cpu, gpu, shim, or empty for the default."""
+
     def __init__(self, device):
         self.device = device
         self.program = BUILD / ("gpuimg-shim" if device == "shim" else "gpuimg")
 
+    def environment(self, **variables):
+        device = "gpu" if self.device == "shim" else self.device
+        return os.environ | {"GPUIMG_DEVICE": device, "PATH": f"{BUILD}:{os.environ['PATH']}"} | variables
+
     def run(self, *words, data=b"", **variables):
-        environment = os.environ | {"GPUIMG_DEVICE": "cpu" if self.device == "cpu" else "gpu"} | variables
-        return subprocess.run([self.program, *map(str, words)], input=data, capture_output=True, env=environment)
+        command = [self.program, *map(str, words)]
+        return subprocess.run(command, input=data, capture_output=True, env=self.environment(**variables), timeout=600)
+
+    def start(self, *words, variables={}, **options):
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        return subprocess.Popen([self.program, *map(str, words)], env=self.environment(**variables), **pipes | options)
 
     def __call__(self, *words, **options):
         done = self.run(*words, **options)
@@ -35,14 +47,24 @@ class Gpuimg:
         return done.stderr.decode()
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 @functools.cache
 def has_gpu():
     return Gpuimg("gpu").run("init", "1x1").returncode == 0
 
 
 @pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
+def in_empty_folder_with_no_server(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    with tempfile.TemporaryDirectory() as folder:
+        monkeypatch.setenv("XDG_RUNTIME_DIR", folder)
+        yield
 
 
 @pytest.fixture

@@ -101,12 +101,12 @@ cudaError_t shim_launch(const cudaLaunchConfig_t &config, const std::function<vo
     if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > MAX_THREADS ||
         config.dynamicSmemBytes > size_t(shared_limit))
         return cudaErrorInvalidConfiguration;
-    if (cudaMalloc(&shim_dynamic_shared, config.dynamicSmemBytes) != cudaSuccess)
+    if (cudaHostAlloc(&shim_dynamic_shared, config.dynamicSmemBytes, 0) != cudaSuccess)
         return cudaErrorMemoryAllocation;
     kernel = &thread;
     gridDim = config.gridDim;
     blockDim = config.blockDim;
     for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++)
         run_block();
-    return cudaFree(shim_dynamic_shared);
+    return cudaFreeHost(shim_dynamic_shared);
 }

@@ -27,7 +27,7 @@ enum cudaDeviceAttr {
     cudaDevAttrMaxSharedMemoryPerBlockOptin
 };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
-enum { cudaHostAllocDefault, cudaStreamNonBlocking };
+enum { cudaHostAllocDefault, cudaHostRegisterDefault, cudaStreamNonBlocking };
 
 using cudaStream_t = struct ShimStream *;
 using cudaEvent_t = double *;
@@ -56,6 +56,8 @@ cudaError_t cudaSetDevice(int card);
 cudaError_t cudaMalloc(void **block, size_t size);
 cudaError_t cudaFree(void *block);
 cudaError_t cudaHostAlloc(void **block, size_t size, unsigned flags);
+cudaError_t cudaHostRegister(void *block, size_t size, unsigned flags);
+cudaError_t cudaHostUnregister(void *block);
 cudaError_t cudaFreeHost(void *block);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t cudaMallocPitch(void **block, size_t *pitch, size_t width, size_t height);

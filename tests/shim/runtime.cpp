@@ -1,5 +1,9 @@
 // One pretend card whose memory is the heap. As with the real runtime, an empty CUDA_VISIBLE_DEVICES hides it.
+// SHIM_CARD_BYTES limits its memory.
+#include <malloc.h>
 #include <stdio.h>
+
+#include <atomic>
 
 #include "ops/core/clock.h"
 #include "tests/shim/cuda_runtime.h"
@@ -38,23 +42,39 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
     return cudaSuccess;
 }
 
+static std::atomic<int64_t> card_bytes_used;
+
 cudaError_t cudaMalloc(void **block, size_t size) {
+    const char *capacity = getenv("SHIM_CARD_BYTES");
+    if (capacity && card_bytes_used + int64_t(size) > strtoll(capacity, nullptr, 10))
+        return cudaErrorMemoryAllocation;
+    cudaError_t code = cudaHostAlloc(block, size, 0);
+    if (code == cudaSuccess) card_bytes_used += int64_t(malloc_usable_size(*block));
+    return code;
+}
+
+cudaError_t cudaFree(void *block) {
+    card_bytes_used -= int64_t(malloc_usable_size(block));
+    return cudaFreeHost(block);
+}
+
+cudaError_t cudaHostAlloc(void **block, size_t size, unsigned) {
     if (posix_memalign(block, 256, size) != 0) return cudaErrorMemoryAllocation;
     memset(*block, 0xcd, size); // so that nothing passes by reading zeros
     return cudaSuccess;
 }
 
-cudaError_t cudaFree(void *block) {
+cudaError_t cudaFreeHost(void *block) {
     free(block);
     return cudaSuccess;
 }
 
-cudaError_t cudaHostAlloc(void **block, size_t size, unsigned) {
-    return cudaMalloc(block, size);
+cudaError_t cudaHostRegister(void *, size_t, unsigned) {
+    return cudaSuccess;
 }
 
-cudaError_t cudaFreeHost(void *block) {
-    return cudaFree(block);
+cudaError_t cudaHostUnregister(void *) {
+    return cudaSuccess;
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind, cudaStream_t) {

@@ -27,7 +27,7 @@ static Status count_rows(RowWriter *writer, RowRange rows, const uint8_t *data, 
 static bool stops_at_first_failure(bool any_order) {
     Backend backend = cpu_backend(isa_best());
     Executor executor = {.backend = &backend, .threads = 8, .band_rows = 1};
-    RowReader reader = {picture_shape(9, HEIGHT, 1, 255), any_order, read_until_bad_row};
+    RowReader reader = {picture_shape(9, HEIGHT, 1, 255), any_order, .read = read_until_bad_row};
     RowWriter writer = {.begin = begin_nothing, .write = count_rows};
     Chain chain;
     Error error;

@@ -1,0 +1,136 @@
+"""--out-dir and the options around it."""
+
+import os
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import wait_until
+from images import SAMPLES, noise, photo, to_pam
+from PIL import Image
+
+
+def make(*names):
+    for number, name in enumerate(names):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(photo(40 + number % 50, 30)).save(name)
+    return names
+
+
+def tree(folder):
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def test_results_keep_name_and_format_and_equal_single_runs(gpuimg, cpu):
+    names = make("a.jpg", "in/b.PNG", "c.ppm", "d.tif", "e.bmp", "100%d.png", "f.gif")
+    chain = "blur 1 then rotate 90".split()
+    gpuimg(*chain, "--out-dir", "out/new", *names, "--threads", 3, "--memory", 1)
+    assert tree("out/new") == ["100%d.png", "a.jpg", "b.PNG", "c.ppm", "d.tif", "e.bmp", "f.png"]
+    for name in names:
+        [result] = Path("out/new").glob(Path(name).stem + ".*")
+        cpu(*chain, name, "single" + result.suffix)
+        assert result.read_bytes() == Path("single" + result.suffix).read_bytes()
+
+
+def test_format_changes_the_extension(cpu):
+    cpu("convert", "--format", "jpg", "--out-dir", "out", *make("a.b.png"))
+    assert Image.open("out/a.b.jpg").format == "JPEG"
+
+
+def test_recursive_keeps_the_tree_and_leaves_out_what_is_no_image(cpu):
+    make("in/a.JPG", "in/x/y/b.png", "in/x/.hidden.png")
+    Path("in/notes.txt").write_text("1")
+    os.symlink("..", "in/x/loop")
+    for _ in range(2):
+        cpu("invert", "--recursive", "--out-dir", "in/out", "in/")
+        assert tree("in/out") == ["a.JPG", "x/y/b.png"]
+    assert [line.split(b"\t")[1] for line in cpu("info", "--recursive", "in/x").splitlines()] == [b"in/x/y/b.png"]
+
+
+def test_files_from(cpu):
+    make("a b.png", "c.png", "new\nline.png")
+    Path("list").write_bytes(b"a b.png\r\n\nc.png")
+    cpu("invert", "--out-dir", "one", "--files-from", "list")
+    cpu("invert", "--out-dir", "two", "--files-from", "-", "-0", data=b"new\nline.png\0")
+    assert (tree("one"), tree("two")) == (["a b.png", "c.png"], ["new\nline.png"])
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("invert --out-dir out x/a.png y/a.png", "x/a.png and y/a.png would both be written to out/a.png"),
+        ("invert --out-dir out --format ppm --shard 1/9 x/a.png x/a.jpg", "would both be written"),
+        ("invert --out-dir x y/b.png x/a.png", "x/a.png would be replaced by its own result"),
+        ("invert --out-dir out x", "--recursive"),
+        ("invert --out-dir out", "standard input"),
+        ("invert --out-dir out --format heic x/a.png", "cannot write the format"),
+        ("invert --out-dir out --shard 0/2 x/a.png", "K from 1"),
+        ("invert --skip-existing x/a.png", "--out-dir"),
+        ("sum --out-dir out x/a.png", "--out-dir is for"),
+    ],
+)
+def test_usage_errors_come_before_any_work(cpu, words, message):
+    names = make("x/a.jpg", "x/a.png", "y/a.png", "y/b.png")
+    assert message in cpu.refusal(*words.split(), status=2)
+    assert tree(".") == list(names)
+
+
+def test_bad_files_are_reported_and_the_rest_go_on(gpuimg):
+    make("a.png", "cut.jpg", "z.png")
+    Path("cut.jpg").write_bytes(Path("cut.jpg").read_bytes()[:-200])
+    lines = gpuimg.refusal("invert", "--out-dir", "out", "a.png", "cut.jpg", "gone.png", "z.png").splitlines()
+    assert sorted(line.split(": ")[1] for line in lines[:2]) == ["cut.jpg", "gone.png"]
+    assert "2 done, 0 skipped, 2 failed" in lines[2]
+    assert tree("out") == ["a.png", "z.png"]
+
+
+def test_a_killed_run_leaves_only_whole_files_and_resumes(cpu):
+    make("a.png")
+    os.mkfifo("b.pam")
+    data = to_pam(noise(1000, 1000, 3))
+    words = ("invert", "--threads", 1, "--out-dir", "out", "--skip-existing", "a.png", "b.pam")
+    with cpu.start(*words) as run, open("b.pam", "wb") as pipe:
+        pipe.write(data[:2000000])
+        pipe.flush()
+        run.kill()
+    assert [name for name in tree("out") if name[0] != "."] == ["a.png"]
+    os.remove("b.pam")
+    Path("b.pam").write_bytes(data)
+    Path("out/a.png").write_text("kept")
+    cpu(*words)
+    assert Path("out/a.png").read_text() == "kept"
+    assert Path("out/b.pam").read_bytes() == cpu("invert", "--format", "pam", data=data)
+
+
+def test_shards_split_the_inputs_stably(cpu):
+    names = make(*(f"in/{number}.png" for number in range(30)))
+    for shard in 1, 2, 3:
+        cpu("invert", "--shard", f"{shard}/3", "--out-dir", f"out{shard}", *names)
+    shares = [tree(f"out{shard}") for shard in (1, 2, 3)]
+    assert all(shares) and sorted(sum(shares, [])) == tree("in")
+    cpu("invert", "--shard", "2/3", "--out-dir", "again", *reversed(names[10:]))
+    assert tree("again") == [name for name in shares[1] if f"in/{name}" in names[10:]]
+
+
+def test_the_gnu_parallel_recipe(cpu):
+    make(*(f"my photos/{number % 3}/{number}.jpg" for number in range(12)))
+    subprocess.run([SAMPLES / "parallel.sh", "my out", "my photos", "3"], env=cpu.environment(), check=True)
+    assert tree("my out") == tree("my photos")
+
+
+def test_many_files_need_few_descriptors(cpu):
+    for number in range(600):
+        Path(f"{number}.pgm").write_bytes(b"P5 1 1 255\n\1" if number % 2 else b"P5 1")
+    limit = dict(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (24, 24)))
+    with cpu.start("invert", "--threads", 4, "--recursive", "--out-dir", "out", ".", **limit) as run:
+        assert b"300 done, 0 skipped, 300 failed" in run.communicate()[1]
+
+
+def test_a_terminal_gets_a_progress_bar_and_a_summary(cpu):
+    make("a.png", "b.png")
+    screen, terminal = os.openpty()
+    with cpu.start("invert", "--out-dir", "out", "a.png", "b.png", stderr=terminal) as run:
+        wait_until(lambda: run.poll() is not None)
+    shown = os.read(screen, 10000)
+    assert b"1/2 files" in shown and b"a second" in shown and b"left" in shown and b"2 done" in shown
