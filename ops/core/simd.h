@@ -14,8 +14,8 @@ Isa isa_best(void);
 
 #ifdef __x86_64__
 #define HAVE_X86_SIMD 1
-#define TARGET_AVX2 __attribute__((target("avx2")))
-#define TARGET_AVX512 __attribute__((target("avx2,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")))
+#define TARGET_AVX2 __attribute__((target("avx2,fma")))
+#define TARGET_AVX512 __attribute__((target("avx2,fma,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")))
 #define IF_X86(function) function
 #else
 #define HAVE_X86_SIMD 0
