@@ -4,6 +4,7 @@
 #include "cuda/core/launch.cuh"
 
 #define CUDA_OPS(X)                                                                                            \
+    X(blur)                                                                                                    \
     X(compact)                                                                                                 \
     X(compare)                                                                                                 \
     X(composite)                                                                                               \

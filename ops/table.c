@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ops/blur.h"
 #include "ops/compact.h"
 #include "ops/compare.h"
 #include "ops/composite.h"
@@ -29,11 +30,11 @@
 #include "ops/transpose.h"
 
 const Op *const op_table[] = {
-    &mandel_op,    &init_op,      &convert_op,  &reflect_op,   &rotate_op, &transpose_op, &crop_op,
-    &pad_op,       &enlarge_op,   &resize_op,   &thumbnail_op, &gray_op,   &invert_op,    &gamma_op,
-    &depth_op,     &normalize_op, &equalize_op, &threshold_op, &median_op, &erode_op,     &dilate_op,
-    &composite_op, &scan_op,      &compact_op,  &sort_op,      &info_op,   &sum_op,       &stats_op,
-    &histogram_op, &compare_op,   NULL,
+    &mandel_op, &init_op,      &convert_op,   &reflect_op,   &rotate_op,  &transpose_op, &crop_op,
+    &pad_op,    &enlarge_op,   &resize_op,    &thumbnail_op, &gray_op,    &invert_op,    &gamma_op,
+    &depth_op,  &normalize_op, &equalize_op,  &threshold_op, &blur_op,    &sharpen_op,   &median_op,
+    &erode_op,  &dilate_op,    &composite_op, &scan_op,      &compact_op, &sort_op,      &info_op,
+    &sum_op,    &stats_op,     &histogram_op, &compare_op,   NULL,
 };
 
 const Op *op_named(const char *name) {
