@@ -30,13 +30,13 @@ endif
 WITH_CUDA := $(if $(filter 0,$(CUDA)),,$(HAVE_NVCC))
 
 # Contraction and fast math would make the bytes depend on the device.
-COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -pthread -MMD -MP \
+COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread -MMD -MP \
 	$(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(CPPFLAGS) $(CFLAGS)
 # The server and its clients tell their versions apart by the build ID.
 LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
-LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lm -ldl
+LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lmpfr -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 HOST_SOURCES := $(wildcard ops/*.c ops/*/*.c formats/*.c cli/*.c cli/*/*.c)

@@ -142,10 +142,20 @@ Status command_parse(Command *command, int count, char *const *words, Error *err
     return settings_resolve(&command->settings, error);
 }
 
+Status command_prepare(Command *command, Error *error) {
+    for (const Step *step = command->steps; step < command->steps + command->step_count; step++) {
+        Status status = step->op->prepare ? step->op->prepare((void *)step->params, error) : STATUS_OK;
+        if (status != STATUS_OK) error_blame(error, step->op->name);
+        TRY(status);
+    }
+    return STATUS_OK;
+}
+
 void command_free(Command *command) {
     for (int i = 0; i < command->step_count; i++) {
         Companion *companion = companion_of(command->steps[i]);
         if (companion) buffer_free(&companion->pixels);
+        if (command->steps[i].op->release) command->steps[i].op->release((void *)command->steps[i].params);
         free((void *)command->steps[i].params);
     }
     free(command->paths);

@@ -16,6 +16,8 @@ typedef struct {
 /* `words` leaves out the program's name and must outlive the command. With settings.help or settings.version
  * set, the rest may be incomplete. Call command_free() whatever the result. */
 Status command_parse(Command *command, int count, char *const *words, Error *error);
+/* The ops' work for the whole command, such as a reference orbit. */
+Status command_prepare(Command *command, Error *error);
 void command_free(Command *command);
 
 /* NULL unless the step names a second image. */
@@ -34,4 +36,8 @@ static inline const Op *last_op(const Command *command) {
 
 static inline bool takes_many_inputs(const Command *command) {
     return command->path_count > 1 || command->settings.files_from || command->settings.recursive;
+}
+
+static inline int64_t frame_count(const Command *command) {
+    return first_op(command)->count_frames ? first_op(command)->count_frames(command->steps[0].params) : 1;
 }

@@ -5,6 +5,7 @@
 
 #include "cli/frames.h"
 #include "cli/planning.h"
+#include "cli/render.h"
 #include "cli/report.h"
 #include "formats/jpeg.h"
 #include "ops/core/clock.h"
@@ -92,7 +93,7 @@ Status run_image(Runner *runner, const char *in, Decoder *decoder, Destination *
     /* A decoder or an op may hold the whole image, and another op its result. */
     int64_t cost = decoder ? 2 * image_bytes(&decoder->rows.shape) : 0;
     if (runner->budget) budget_take(runner->budget, cost);
-    Plan plan = {0};
+    Plan plan = {.frame = runner->frame};
     Status status = plan_and_run(runner, in, decoder, out, &plan, error);
     plan_free(&plan);
     if (runner->budget && cost > runner->budget->fair_share) runner_trim(runner);
@@ -137,7 +138,7 @@ static Status run_input(Runner *runner, const char *in, Destination *out, Error 
 }
 
 Status run_job(Runner *runner, const char *in, Destination *out, Error *error) {
-    Status status = in ? run_input(runner, in, out, error) : run_image(runner, NULL, NULL, out, error);
+    Status status = in ? run_input(runner, in, out, error) : run_source(runner, out, error);
     if (!out) return status;
     double start = clock_ms();
     if (status == STATUS_OK) status = destination_commit(out, error);

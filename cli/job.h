@@ -13,6 +13,7 @@ typedef struct {
     Budget *budget;    /* optional, shared with other runners */
     Executor executor; /* its back end is set by each image */
     GpuCodec codec;
+    int64_t frame; /* of a source */
     TimeLog times;
 } Runner;
 

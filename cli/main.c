@@ -29,8 +29,9 @@ static Status run_ops(int count, char **words) {
     Command command;
     Error error;
     Status status = command_parse(&command, count, words, &error);
-    if (status == STATUS_OK && !command.settings.help && !command.settings.version)
-        status = load_companions(&command, &error);
+    bool runs = !command.settings.help && !command.settings.version;
+    if (status == STATUS_OK && runs) status = load_companions(&command, &error);
+    if (status == STATUS_OK && runs) status = command_prepare(&command, &error);
     if (status != STATUS_OK)
         print_error(&error);
     else if (command.settings.version)

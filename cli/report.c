@@ -35,6 +35,7 @@ void append_json_string(Bytes *out, const char *text) {
 }
 
 Status print_and_free(Bytes *text, Error *error) {
+    status_line_clear();
     Status status = bytes_status(text, error);
     if (status == STATUS_OK && text->size > 0 &&
         (fwrite(text->data, 1, text->size, stdout) != text->size || fflush(stdout) != 0)) {

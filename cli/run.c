@@ -29,7 +29,7 @@ static Status run_with(const Command *command, const InputList *inputs, Destinat
     static Runner runner;
     Error error;
     runner = runner_open(command, &device, (int)command->settings.threads);
-    device_start(&device, command, inputs ? inputs->count : 1);
+    device_start(&device, command, inputs ? inputs->count : frame_count(command));
     const char *in = first_op(command)->kind == OP_SOURCE ? NULL : path_at(command, 0);
     Status status = !inputs                     ? reported(run_job(&runner, in, out, &error), &error)
                     : command->settings.out_dir ? run_batch(&runner, inputs)

@@ -11,8 +11,11 @@ bool is_option(const char *word) {
 }
 
 Status store_option(const Option *option, const char *text, void *values, Error *error) {
+    enum { SHOWN = 60 };
     if (option->parse(option, text, (char *)values + option->offset, error) == STATUS_OK) return STATUS_OK;
-    if (option->name) return FAIL_USAGE(error, "--%s '%s': %s", option->name, text, error->cause);
+    if (option->name)
+        return FAIL_USAGE(error, "--%s '%.*s%s': %s", option->name, SHOWN, text,
+                          strlen(text) > SHOWN ? "..." : "", error->cause);
     return FAIL_USAGE(error, "'%s': %s", text, error->cause);
 }
 

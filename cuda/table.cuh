@@ -11,6 +11,7 @@
     X(crop)                                                                                                    \
     X(enlarge)                                                                                                 \
     X(flatten)                                                                                                 \
+    X(fractal)                                                                                                 \
     X(gray)                                                                                                    \
     X(histogram)                                                                                               \
     X(init)                                                                                                    \

@@ -56,6 +56,10 @@ static RowRange needs(const Stage *stage, RowRange out) {
     return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
 }
 
+static double cpu_cost(const Stage *stage) {
+    return (.5 + .06 * ((const BlurParams *)stage->params)->radius) * (has_alpha(&stage->in) ? 1.5 : 1);
+}
+
 const Op blur_op = {
     .name = "blur",
     .summary = "Gaussian blur",
@@ -69,6 +73,7 @@ const Op blur_op = {
     .plan = plan_blur,
     .needs = needs,
     .cpu = SIMD_TABLE(blur_band),
+    .cpu_cost = cpu_cost,
 };
 
 const Op sharpen_op = {

@@ -6,6 +6,7 @@
 #include "ops/core/geometry.h"
 #include "ops/core/method.h"
 #include "ops/core/op.h"
+#include "ops/fractal/journey.h"
 
 typedef struct {
     float re, im;
@@ -17,7 +18,8 @@ typedef struct {
 } MandelView;
 
 typedef struct {
-    int64_t view_number, iterations;
+    Journey journey;
+    int64_t view_number, iterations; /* 0 unless given */
     Size size;
     Method method;
     int64_t group;   /* pixels for each thread of method 3 */

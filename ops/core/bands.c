@@ -35,9 +35,12 @@ static Footprint footprint(const Pass *pass, int64_t band_rows) {
     return bytes;
 }
 
-/* Filters make neighbouring bands share rows. This is true while they are a fair part of the work. */
+/* Filters make neighbouring bands share rows. This is true while they are a fair part of the work or,
+ * once memory counts for more than time, most of it. */
 static bool overlap_is_costly(const Pass *pass, int64_t rows) {
-    return footprint(pass, 2 * rows).total * 10 < footprint(pass, rows).total * 18;
+    enum { LARGE_BAND = 16 << 20 };
+    Footprint doubled = footprint(pass, 2 * rows);
+    return doubled.total * 10 < footprint(pass, rows).total * (doubled.largest > LARGE_BAND ? 13 : 18);
 }
 
 static int64_t choose_rows(const Pass *pass, int64_t band_bytes, int64_t multiple, int workers) {

@@ -12,12 +12,15 @@ typedef struct {
     double stages[MAX_STAGES];
 } Timings;
 
-/* Set the first four members and zero the rest. */
+/* Set the members above `timings` and zero the rest. */
 typedef struct {
     const Backend *backend;
     int threads;
     int64_t band_rows; /* 0 to let the executor choose */
     bool timed;        /* waits for the device after each step, to fill in `timings` */
+    /* Optional: told of each band that a source has made, by one thread at a time. */
+    void (*on_source_rows)(void *watcher, int64_t rows, int64_t height);
+    void *watcher;
 
     Timings timings; /* of the last run */
     Worker *workers;

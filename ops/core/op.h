@@ -21,6 +21,7 @@ typedef struct {
     const char *name;          /* of the op that was asked for */
     void *params;              /* the stage's own copy, where a plan keeps what it works out */
     Shape in, out;             /* a plan starts with out equal to in */
+    int64_t frame;             /* which of a source's images this is */
     bool may_give_array;       /* the result goes straight to a format that holds arrays */
     bool is_identity;          /* set by a plan that has nothing to do */
     bool rescales, swaps_axes; /* what becomes of a pixel's physical size */
@@ -80,6 +81,11 @@ struct Op {
     size_t params_size;
     const void *defaults;                              /* NULL for zeros */
     Status (*check)(const void *params, Error *error); /* optional: usage errors that span options */
+
+    /* Optional: work for the whole command, kept in the parameters until release(). */
+    Status (*prepare)(void *params, Error *error);
+    void (*release)(void *params);
+    int64_t (*count_frames)(const void *params); /* optional, for a source of several images */
 
     Status (*plan)(Stage *stage, Error *error);
     /* Optional: a reduction that runs over the input first. learn() then completes the plan from its result. */

@@ -73,6 +73,16 @@ static Status write_band(Carrier *carrier) {
     return end_lap(carrier, &carrier->timings.write);
 }
 
+static void tell_watcher(const Carrier *carrier) {
+    Sweep *sweep = carrier->sweep;
+    const Pass *pass = sweep->pass;
+    if (!sweep->executor->on_source_rows || pass->reader || pass->stored_in) return;
+    pthread_mutex_lock(&sweep->result_lock);
+    sweep->executor->on_source_rows(sweep->executor->watcher, row_count(carrier->rows[pass->end]),
+                                    shape_before(pass->plan, pass->end)->height);
+    pthread_mutex_unlock(&sweep->result_lock);
+}
+
 static Status carry_bands(Carrier *carrier) {
     const Pass *pass = carrier->sweep->pass;
     TRY(worker_open(carrier->worker, carrier->backend, &carrier->error));
@@ -81,6 +91,7 @@ static Status carry_bands(Carrier *carrier) {
         if (carrier->band >= carrier->sweep->banding.count) return STATUS_OK;
         TRY(work_on_band(carrier));
         if (pass->writer) TRY(write_band(carrier));
+        tell_watcher(carrier);
     }
 }
 

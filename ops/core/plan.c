@@ -16,8 +16,11 @@ static Status plan_stage(const Plan *plan, Stage *stage, Step step, Error *error
 Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error) {
     if (plan->count == MAX_STAGES) return FAIL_USAGE(error, "a chain may have at most %d ops", MAX_STEPS);
     Stage *stage = &plan->stages[plan->count];
-    *stage =
-        (Stage){.name = step.op->name, .in = plan->shape, .out = plan->shape, .may_give_array = may_give_array};
+    *stage = (Stage){.name = step.op->name,
+                     .in = plan->shape,
+                     .out = plan->shape,
+                     .frame = plan->frame,
+                     .may_give_array = may_give_array};
     Status status = plan_stage(plan, stage, step, error);
     if (status != STATUS_OK || stage->is_identity) {
         stage_free(stage);

@@ -9,6 +9,7 @@ enum { MAX_STEPS = 64, MAX_STAGES = MAX_STEPS + 8 /* the rest adapt the image to
 typedef struct {
     Shape shape; /* of the result so far */
     int64_t max_pixels;
+    int64_t frame; /* of a source */
     int count;
     Stage stages[MAX_STAGES];
 } Plan;

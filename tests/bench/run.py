@@ -11,10 +11,13 @@ from pathlib import Path
 
 import arrays
 import basics
+import deep_zoom
 import everyday
 import formats
 import throughput
 from harness import Bench, Skipped, row
+
+MODULES = [basics, formats, arrays, everyday, throughput, deep_zoom]
 
 
 def main():
@@ -26,7 +29,7 @@ def main():
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")
         row(*["---"] * 5)
-        for section in basics.SECTIONS + formats.SECTIONS + everyday.SECTIONS + arrays.SECTIONS + throughput.SECTIONS:
+        for section in (section for module in MODULES for section in module.SECTIONS):
             if words and not any(word in section.__name__ for word in words):
                 continue
             try:

@@ -1,0 +1,6 @@
+/* Runs a chain that starts with a source, for each of its frames, with progress on a terminal. */
+#pragma once
+
+#include "cli/job.h"
+
+Status run_source(Runner *runner, Destination *out, Error *error);
