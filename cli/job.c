@@ -78,6 +78,7 @@ static Status plan_and_run(Runner *runner, const char *in, Decoder *decoder, Des
         gpu_codec_decode(&runner->codec, &runner->device->gpu, decoder)) {
         reader = &runner->codec.reader;
         plan->shape = reader->shape;
+        runner->times.decoded_on_gpu++;
         runner->times.parts.read += clock_ms() - start;
         TRY(plan_command(command, decoder->metadata.orientation, format, plan, error));
     } else {

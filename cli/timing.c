@@ -1,5 +1,6 @@
 #include "cli/timing.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,6 +31,7 @@ void time_log_add(TimeLog *log, const Plan *plan, const Timings *timings) {
 }
 
 void time_log_merge(TimeLog *log, const TimeLog *other, double weight) {
+    log->decoded_on_gpu += other->decoded_on_gpu;
     if (other->device) log->device = other->device;
     add_parts(log, other->names, other->name_count, &other->parts, weight);
 }
@@ -40,6 +42,7 @@ static void print_part(const char *name, double ms) {
 
 void time_log_print(const TimeLog *log) {
     fprintf(stderr, "%-10s %s\n", "device", log->device);
+    if (log->decoded_on_gpu) fprintf(stderr, "%-10s %" PRId64 " decoded\n", "nvJPEG", log->decoded_on_gpu);
     print_part("start-up", log->parts.set_up);
     print_part("read", log->parts.read);
     print_part("upload", log->parts.upload);

@@ -4,6 +4,7 @@
 #include "ops/core/executor.h"
 
 typedef struct {
+    int64_t decoded_on_gpu;
     const char *device; /* of the last image */
     double started_at;
     Timings parts; /* its stages are in the order of `names` */

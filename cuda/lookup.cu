@@ -16,10 +16,14 @@ struct Table {
         run_of[MAX_CHANNELS]; // where the run for sample i % 4 starts; images with alpha have 2 or 4 channels
 };
 
-// A group is the samples that fill one pack on the narrower side.
+// Samples for one pack of output: two packs of input when they narrow, and half of one when they widen.
+template <int WORDS>
+struct alignas(WORDS == 2 ? 8 : 16) Group : Words<WORDS> {};
+
 template <class In, class Out, bool SHARED>
-__global__ void __launch_bounds__(1024) look_up(Table table, const uint4 *in, uint4 *out, int64_t out_packs) {
-    constexpr int IN_PACKS = sizeof(In) > sizeof(Out) ? 2 : 1, OUT_PACKS = sizeof(Out) > sizeof(In) ? 2 : 1;
+__global__ void __launch_bounds__(1024)
+    look_up(Table table, const uint4 *__restrict__ in, uint4 *out, int64_t out_packs) {
+    using Samples = Group<4 * sizeof(In) / sizeof(Out)>;
     const Out *entries = reinterpret_cast<const Out *>(table.packs);
     if constexpr (SHARED) {
         for (int i = threadIdx.x; i < table.pack_count; i += blockDim.x)
@@ -27,24 +31,20 @@ __global__ void __launch_bounds__(1024) look_up(Table table, const uint4 *in, ui
         __syncthreads();
         entries = dynamic_shared<Out>();
     }
-    int64_t groups = ceil_div(out_packs, OUT_PACKS);
-    for (int64_t first = int64_t(blockIdx.x) * blockDim.x * GROUPS_A_STEP + threadIdx.x; first < groups;
+    for (int64_t first = int64_t(blockIdx.x) * blockDim.x * GROUPS_A_STEP + threadIdx.x; first < out_packs;
          first += grid_threads() * GROUPS_A_STEP) {
-        Words<4 * IN_PACKS> samples[GROUPS_A_STEP];
+        Samples samples[GROUPS_A_STEP];
 #pragma unroll
         for (int g = 0; g < GROUPS_A_STEP; g++)
-            samples[g] = load_packs<IN_PACKS>(in + min64(first + g * blockDim.x, groups - 1) * IN_PACKS);
+            samples[g] = reinterpret_cast<const Samples *>(in)[min64(first + g * blockDim.x, out_packs - 1)];
 #pragma unroll
         for (int g = 0; g < GROUPS_A_STEP; g++) {
-            auto result = make_words<Out, 4 * OUT_PACKS>([&](int i) {
+            auto result = make_words<Out, 4>([&](int i) {
                 uint32_t value = samples[g].template sample<In>(i);
                 // Past the band's end lie values that the table may not have.
                 return entries[table.run_of[i % 4] + (sizeof(In) == 1 ? value : min(value, table.last_entry))];
             });
-            int64_t at = (first + g * blockDim.x) * OUT_PACKS;
-#pragma unroll
-            for (int p = 0; p < OUT_PACKS; p++)
-                if (at + p < out_packs) out[at + p] = result.pack(p);
+            if (first + g * blockDim.x < out_packs) out[first + g * blockDim.x] = result.pack();
         }
     }
 }

@@ -1,8 +1,8 @@
 #include "ops/median.h"
 
-#include "ops/median_histogram.h"
-#include "ops/median_network.h"
-#include "ops/median_program.h"
+#include "ops/median/histogram.h"
+#include "ops/median/network.h"
+#include "ops/median/program.h"
 
 static const Option options[] = {
     {.value = "R",

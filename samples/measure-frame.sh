@@ -7,8 +7,8 @@ mkdir -p "$out"
 
 # The median removes hot pixels; erode and dilate remove what is too small to be an object.
 gpuimg median 1 then blur 1 "$frame" "$out/denoised.pgm"
-gpuimg threshold otsu then erode 1 then dilate 1 then depth 1 "$out/denoised.pgm" "$out/mask.png"
+gpuimg threshold otsu then erode 1 then dilate 1 then depth 1 "$out/denoised.pgm" "$out/mask.pbm"
 
 gpuimg stats "$out/denoised.pgm"
-echo "area $(gpuimg sum "$out/mask.png")"
-gpuimg compact --coords "$out/mask.png" "$out/points.csv"
+echo "area $(gpuimg sum "$out/mask.pbm")"
+gpuimg compact --coords "$out/mask.pbm" "$out/points.csv"

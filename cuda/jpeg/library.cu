@@ -47,16 +47,16 @@ Status cuda_jpeg_open(Error *error) {
     TRY(load_library(error));
     // More threads wait for the card than there are cores to spin on.
     CUDA_TRY(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
-    has_hardware = !getenv("NOHW") && nv.CreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, flags, &handle) ==
-                                          NVJPEG_STATUS_SUCCESS;
+    has_hardware =
+        nv.CreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, flags, &handle) == NVJPEG_STATUS_SUCCESS;
     if (!has_hardware) NVJPEG_TRY(CreateEx(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, flags, &handle));
     return STATUS_OK;
 }
 
-// Without the hardware, the calling thread undoes the Huffman coding, so each file gets a call of its own.
+// One large batch at a time measured best on the hardware. Without it, the calling thread undoes the Huffman
+// coding, so each file gets a call of its own.
 JpegCapacity jpeg_capacity() {
-    if (getenv("JD")) return {atoi(getenv("JD")), atoi(getenv("JB"))};
-    return has_hardware ? JpegCapacity{2, 14} : JpegCapacity{MAX_JPEG_DECODERS, 1};
+    return has_hardware ? JpegCapacity{1, MAX_JPEG_BATCH} : JpegCapacity{MAX_JPEG_DECODERS, 1};
 }
 
 bool jpeg_is_supported(const CudaJpeg &image) {

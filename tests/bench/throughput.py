@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 import numpy as np
-from harness import ms, need, output_of, row, versus
+from harness import Skipped, ms, need, output_of, row, versus
 from PIL import Image
 
 CORES = len(os.sched_getaffinity(0))
@@ -58,7 +58,10 @@ def gpu_codec_error(bench):
     for name, subsampling in ("4:4:4", 0), ("4:2:0", 2):
         path = bench.folder / "sample.jpg"
         Image.open(bench.folder / bench.image("sample.ppm", 512, 512)).save(path, quality=90, subsampling=subsampling)
-        ours = subprocess.check_output(["gpuimg", "convert", "--gpu", "--codec", "gpu", path])
+        done = subprocess.run(["gpuimg", "convert", "--gpu", "--codec", "gpu", "--time", path], capture_output=True)
+        if b"1 decoded" not in done.stderr:
+            raise Skipped("nvJPEG did not take the file")
+        ours = done.stdout
         gaps = abs(np.array(Image.open(io.BytesIO(ours)), int) - np.array(Image.open(path)))
         psnr = 10 * np.log10(255**2 / max((gaps**2).mean(), 1e-9))
         row(

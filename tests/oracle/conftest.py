@@ -3,6 +3,7 @@
 import functools
 import io
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -45,6 +46,10 @@ class Gpuimg:
         done = self.run(*words, **options)
         assert done.returncode == status, done.stderr
         return done.stderr.decode()
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 def wait_until(condition):

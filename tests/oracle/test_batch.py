@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import wait_until
+from conftest import needs, wait_until
 from images import SAMPLES, noise, photo, to_pam
 from PIL import Image
 
@@ -113,6 +113,7 @@ def test_shards_split_the_inputs_stably(cpu):
     assert tree("again") == [name for name in shares[1] if f"in/{name}" in names[10:]]
 
 
+@needs("parallel")
 def test_the_gnu_parallel_recipe(cpu):
     make(*(f"my photos/{number % 3}/{number}.jpg" for number in range(12)))
     subprocess.run([SAMPLES / "parallel.sh", "my out", "my photos", "3"], env=cpu.environment(), check=True)

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import needs
 from images import SAMPLES, noise, to_pam
 
 
@@ -39,6 +40,7 @@ def test_a_frame_too_large_to_hold_keeps_its_place(cpu):
     assert cpu("sum", "out.pgm") == cpu("enlarge", 100, "then", "sum", "in.pgm")
 
 
+@needs("ffmpeg")
 def test_between_two_ffmpegs(gpuimg):
     source = f"ffmpeg -v error -loop 1 -i {SAMPLES / 'astronaut.ppm'} -frames:v 25 -vf crop=160:120:n*5:n*3"
     sink = "-f rawvideo -pix_fmt rgb24 -"

@@ -27,9 +27,10 @@ def decode(program, name, *options):
 
 
 @pytest.mark.parametrize("subsampling", [0, 2])
-def test_its_pixels_are_near_libjpegs_but_its_own(codec, cpu, subsampling):
+def test_its_pixels_are_near_libjpegs(codec, cpu, subsampling):
     ours, usual = decode(codec, save("a.jpg", subsampling=subsampling), "--codec", "gpu"), decode(cpu, "a.jpg")
-    assert (ours != usual).any() and psnr(usual, ours) > 40
+    assert ((ours - usual.astype(float)) ** 2).mean() < 6
+    assert b"nvJPEG     1 decoded" in codec.run("sum", "--codec", "gpu", "--time", "a.jpg").stderr
 
 
 def test_a_batch_of_every_kind(codec):

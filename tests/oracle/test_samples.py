@@ -25,11 +25,11 @@ def test_the_cleaned_page_has_its_lines_in_the_light_and_in_the_shadow(gpuimg):
     run_sample(gpuimg, "clean-page.sh")
     ink = ~np.array(Image.open("out/page.png"))
     for side in np.split(ink, 2, axis=1):
-        assert ndimage.label(side.sum(axis=1) > 20)[1] == 6
+        assert ndimage.label(side.sum(axis=1) > 0)[1] == 6
 
 
 def test_the_frame_has_nine_objects(gpuimg):
     area = int(run_sample(gpuimg, "measure-frame.sh").split()[-1])
-    mask = np.array(Image.open("out/mask.png"))
+    mask = np.array(Image.open("out/mask.pbm"))
     assert ndimage.label(mask)[1] == 9
     assert area == mask.sum() == len(np.loadtxt("out/points.csv", delimiter=",", skiprows=1))

@@ -1,5 +1,4 @@
-// libjpeg-turbo in place of nvJPEG. Like the hardware, it says nothing of damage. It uses the fast, inexact
-// transform, so that tests can tell its pixels from those of the ordinary decoder.
+// libjpeg-turbo in place of nvJPEG. Like the hardware, it says nothing of damage. Its pixels differ a little.
 #include <stdio.h>
 
 #include <jpeglib.h>

@@ -2,7 +2,7 @@
  * too large to keep one for each column. Coarse bins of 256 values bound the search for the median. */
 #include <string.h>
 
-#include "ops/median_histogram.h"
+#include "ops/median/histogram.h"
 
 enum { BINS = 256, BINS_A_STRIDE = 16 };
 

@@ -1,9 +1,9 @@
-#include "ops/median_program.h"
+#include "ops/median/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "ops/median_network.h"
+#include "ops/median/network.h"
 
 /* Wide enough to hide the decoding of a step, and narrow enough to keep the values in the first cache. */
 enum { CHUNK_BYTES = 256, STAGED_ROW_BYTES = CHUNK_BYTES + 2 * MAX_NETWORK_RADIUS * MAX_PIXEL_BYTES };

@@ -1,7 +1,7 @@
 /* Each row of a window is sorted once. The rows that a group of windows has in common are merged once, and cut
  * down to the values that can still be a median. Then the group is halved, and each half merges in its own
  * rows. */
-#include "ops/median_network.h"
+#include "ops/median/network.h"
 
 /* Stands for a value above all others. */
 enum { PADDING_VALUE = -1 };

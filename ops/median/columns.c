@@ -5,7 +5,7 @@
  * Counts are cumulative, so that finding a rank is one comparison of vectors. */
 #include <string.h>
 
-#include "ops/median_histogram.h"
+#include "ops/median/histogram.h"
 
 enum { BINS = 16, COARSE = BINS, GROUPS = BINS + 1, MIN_STRIP_WIDTH = 512 };
 

@@ -4,7 +4,7 @@
 #include "cuda/core/pack.cuh"
 #include "cuda/core/store_row.cuh"
 #include "cuda/median.cuh"
-#include "cuda/median_select.cuh"
+#include "cuda/median/select.cuh"
 
 // Each thread stages four samples of every row.
 constexpr int THREADS = 128, STAGED_SAMPLES = 4 * THREADS;
