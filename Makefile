@@ -1,9 +1,12 @@
 # make            build/gpuimg, with CUDA if nvcc is found
-# make deps       install what the build and the tests need (Debian, Ubuntu)
+# make deps       install what the other goals need; alone, what the build and the tests do (Debian, Ubuntu)
 # make demo       run the samples, leaving pictures in build/demo
+# make install    into PREFIX (/usr/local), below DESTDIR; make uninstall undoes it
+# make deb        a Debian package, in build
 # make test       all tests; those that need a GPU are skipped without one
-# make bench      speed beside libvips, Netpbm and NPP
+# make bench      speed beside libvips, ImageMagick, Netpbm, NPP and CUB
 # make fuzz       libFuzzer on our parsers
+# make races      ThreadSanitizer
 # make lint       formatters and linters
 #
 # CUDA=1 makes a missing nvcc an error, CUDA=0 leaves CUDA out. CUDA_ARCH="86 90" narrows the cards.
@@ -21,7 +24,7 @@ endif
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all deps demo clean FORCE
+.PHONY: all deps demo install uninstall deb clean FORCE
 
 HAVE_NVCC := $(if $(NVCC),$(shell command -v $(NVCC)))
 ifeq ($(CUDA)$(HAVE_NVCC),1)
@@ -86,10 +89,35 @@ $(BUILD)/c.flags $(BUILD)/nvcc.flags: $(BUILD)/%.flags: FORCE | $(filter deps,$(
 	@echo '$($*_FLAGS)' | cmp -s - $@ || echo '$($*_FLAGS)' > $@
 
 deps:
-	@tests/install-deps build test
+	@tests/install-deps build $(or $(filter-out deps,$(MAKECMDGOALS)),test)
 
 demo: $(BUILD)/gpuimg
 	PATH="$(abspath $(BUILD)):$$PATH" samples/demo.sh $(BUILD)/demo
+
+PREFIX ?= /usr/local
+ZSH_FOLDER ?= site-functions
+SHARE = $(DESTDIR)$(PREFIX)/share
+generate = $(BUILD)/gpuimg generate $(1) > $(BUILD)/gpuimg.$(1) && install -D -m 644 $(BUILD)/gpuimg.$(1) "$(SHARE)/$(2)"
+
+install: $(BUILD)/gpuimg
+	install -D $(BUILD)/gpuimg "$(DESTDIR)$(PREFIX)/bin/gpuimg"
+	$(call generate,man,man/man1/gpuimg.1)
+	$(call generate,bash,bash-completion/completions/gpuimg)
+	$(call generate,zsh,zsh/$(ZSH_FOLDER)/_gpuimg)
+	install -D -m 644 -t "$(SHARE)/doc/gpuimg" README.md
+	for folder in docs docs/charts docs/pictures; do \
+		install -D -m 644 -t "$(SHARE)/doc/gpuimg/$$folder" $$folder/*.* || exit; done
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/gpuimg" "$(SHARE)/man/man1/gpuimg.1" "$(SHARE)/bash-completion/completions/gpuimg" \
+		"$(SHARE)/zsh/$(ZSH_FOLDER)/_gpuimg"
+	rm -rf "$(SHARE)/doc/gpuimg"
+
+DEB_FOLDER ?= $(BUILD)
+deb: $(BUILD)/gpuimg
+	rm -rf $(BUILD)/deb
+	$(MAKE) -o $(BUILD)/gpuimg install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSH_FOLDER=vendor-completions
+	cli/package/make-deb $(BUILD)/deb "$(DEB_FOLDER)"
 
 clean:
 	rm -rf $(BUILD)

@@ -47,19 +47,6 @@ static const Option options[] = {
     {0},
 };
 
-static Status parse_request(Words words, Request *request, Error *error) {
-    for (bool named = false; words.next < words.end;) {
-        if (is_option(*words.next)) {
-            TRY(take_option(&words, &(OptionScope){options, request}, 1, error));
-            continue;
-        }
-        if (named) return FAIL_USAGE(error, "bench takes one study, and '%s' is a second", *words.next);
-        TRY(store_option(&options[0], *words.next++, request, error));
-        named = true;
-    }
-    return settings_resolve(&request->settings, error);
-}
-
 /* Lowers `memory` to the card's. */
 static Status open_gpu(Bench *bench, int64_t *memory, Error *error) {
     static Backend gpu;
@@ -142,7 +129,8 @@ static Status run_studies(Bench *bench, const Request *request, Output *chart, E
 static Status run(Words words, Error *error) {
     static Bench bench;
     Request request = {.settings = default_settings, .max_length = FULL_LENGTH};
-    TRY(parse_request(words, &request, error));
+    TRY(take_tool_words(words, (OptionScope){options, &request}, error));
+    TRY(settings_resolve(&request.settings, error));
     if (request.settings.help) {
         print_tool_help(&bench_tool);
         return STATUS_OK;

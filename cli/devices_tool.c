@@ -63,7 +63,7 @@ static void add_server(Bytes *out, bool json) {
 
 static Status run(Words words, Error *error) {
     Settings settings = default_settings;
-    TRY(take_only_options(words, (OptionScope){options, &settings}, error));
+    TRY(take_tool_words(words, (OptionScope){options, &settings}, error));
     if (settings.help) {
         print_tool_help(&devices_tool);
         return STATUS_OK;

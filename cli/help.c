@@ -8,8 +8,6 @@
 #include "formats/table.h"
 #include "ops/table.h"
 
-#define VERSION "0.1.0"
-
 enum { HELP_COLUMN = 24 };
 
 static void print_options(const char *title, const Option *options) {
@@ -37,11 +35,11 @@ static void print_examples(const char *lines) {
 }
 
 void print_main_help(void) {
-    printf("gpuimg: image processing on CUDA, with the same bytes on the CPU\n\n"
-           "Usage: gpuimg OP [ARG...] [OPTION...] [then OP ...] [IN [OUT]]\n"
-           "       gpuimg OP [ARG...] [OPTION...] [then OP ...] --out-dir DIR IN...\n\n"
-           "A missing IN or OUT, or '-', is standard input or output. 'gpuimg OP --help' explains an op.\n\n"
-           "Ops:\n");
+    printf("gpuimg: " PURPOSE
+           "\n\nUsage: " SYNOPSIS("\n       ") "\n\n"
+                                               "A missing IN or OUT, or '-', is standard input or output. "
+                                               "'gpuimg OP --help' explains an op.\n\n"
+                                               "Ops:\n");
     for (const Op *const *op = op_table; *op; op++)
         printf("  %-10s %s\n", (*op)->name, (*op)->summary);
     printf("\nOther commands:\n");
@@ -52,7 +50,7 @@ void print_main_help(void) {
                    "gpuimg mandel --view 2 > m.ppm\n"
                    "gpuimg init 640x480 --value 128 then enlarge 3 then sum\n"
                    "gpuimg thumbnail 64x64 --out-dir thumbs in.pgm in.ppm");
-    printf("\nExit status: 0 done, 1 bad input or failed I/O, 2 usage, 3 a required GPU is unusable.\n");
+    printf("\nExit status: " EXIT_STATUSES "\n");
 }
 
 void print_op_help(const Op *op) {

@@ -34,7 +34,7 @@ static Status stop_server(Error *error) {
 
 static Status run(Words words, Error *error) {
     ServeOptions asked = {.settings = default_settings};
-    TRY(take_only_options(words, (OptionScope){options, &asked}, error));
+    TRY(take_tool_words(words, (OptionScope){options, &asked}, error));
     if (asked.settings.help) {
         print_tool_help(&serve_tool);
         return STATUS_OK;

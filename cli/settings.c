@@ -57,16 +57,19 @@ const Settings default_settings = {.quality = 90, .background = {255, 255, 255, 
 
 static const char *const device_names[] = {"cpu", "gpu", "auto", NULL};
 
-static const Option variables[] = {
-    {"GPUIMG_DEVICE", .parse = parse_choice, FIELD(device), .choices = device_names},
-    {"GPUIMG_ISA", .parse = parse_choice, FIELD(isa), .choices = isa_names},
-    {"GPUIMG_BAND_ROWS", .parse = parse_integer, FIELD(band_rows), 1, MAX_SIDE},
+const Option settings_variables[] = {
+    {"GPUIMG_DEVICE", .parse = parse_choice, FIELD(device), .choices = device_names,
+     .help = "cpu, gpu or auto: the default device"},
+    {"GPUIMG_ISA", .parse = parse_choice, FIELD(isa), .choices = isa_names,
+     .help = "plain, avx2 or avx512: the highest instruction set to use"},
+    {"GPUIMG_BAND_ROWS", .parse = parse_integer, FIELD(band_rows), 1, MAX_SIDE,
+     .help = "the rows in a band, for tests"},
+    {0},
 };
 
 Status settings_resolve(Settings *settings, Error *error) {
     settings->isa = ISA_COUNT;
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const Option *variable = &variables[i];
+    for (const Option *variable = settings_variables; variable->help; variable++) {
         const char *text = getenv(variable->name);
         if (text && *text &&
             variable->parse(variable, text, (char *)settings + variable->offset, error) != STATUS_OK)

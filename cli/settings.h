@@ -30,7 +30,7 @@ typedef struct {
     int64_t band_rows;
 } Settings;
 
-extern const Option settings_options[];
+extern const Option settings_options[], settings_variables[];
 extern const Settings default_settings;
 
 /* Fills in what the options left open, from the environment and the machine. */

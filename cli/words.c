@@ -73,11 +73,16 @@ Status take_option(Words *words, const OptionScope *scopes, int scope_count, Err
     return STATUS_OK;
 }
 
-Status take_only_options(Words words, OptionScope scope, Error *error) {
+Status take_tool_words(Words words, OptionScope scope, Error *error) {
+    const Option *argument = scope.options->name ? NULL : scope.options;
     while (words.next < words.end) {
-        if (!is_option(*words.next))
-            return FAIL_USAGE(error, "this command takes no argument, such as '%s'", *words.next);
-        TRY(take_option(&words, &scope, 1, error));
+        if (is_option(*words.next)) {
+            TRY(take_option(&words, &scope, 1, error));
+            continue;
+        }
+        if (!argument) return FAIL_USAGE(error, "'%s' is an argument too many", *words.next);
+        TRY(store_option(argument, *words.next++, scope.values, error));
+        argument = NULL;
     }
     return STATUS_OK;
 }

@@ -18,6 +18,7 @@ bool is_option(const char *word);
 /* Takes the next word, which is an option, and its value if it has one. Earlier scopes are tried first. */
 Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error);
 
-Status take_only_options(Words words, OptionScope scope, Error *error);
+/* Takes all the words of a tool: options, and one argument if its table starts with one. */
+Status take_tool_words(Words words, OptionScope scope, Error *error);
 
 Status store_option(const Option *option, const char *text, void *values, Error *error);

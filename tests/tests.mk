@@ -1,5 +1,5 @@
 # Test programs, benchmarks and linters. The "-shim" programs hold the real kernels, compiled for the host.
-.PHONY: test test-programs bench bench-programs lint fuzz
+.PHONY: test test-programs bench bench-programs lint fuzz races
 
 # Debian's interpreter is the one that sees the packages from `make deps`.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -47,6 +47,11 @@ fuzz: $(BUILD)/gpuimg
 .PRECIOUS: $(BUILD)/obj/%.c.o
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS)
 	$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+# ThreadSanitizer over the pool, batches, frames and the server.
+races:
+	$(MAKE) BUILD=$(BUILD)/races CUDA=0 CFLAGS=-O1 SANITIZE=thread $(BUILD)/races/gpuimg $(BUILD)/races/unit
+	PYTHON=$(PYTHON) tests/races $(BUILD)/races
 
 lint:
 	tests/lint

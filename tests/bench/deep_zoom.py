@@ -12,12 +12,12 @@ def deep_zoom(bench):
     (skipping, _), (plain, _) = bench.kernels([(0, 0, 1, MANDEL), (0, 0, 1, MANDEL + " --no-approximation")])
     work = "mandel kernel, 1920x1080 at 1e-100, a million iterations"
     row(work, ms(skipping), "", "", "1000 ms")
-    versus("the same", skipping, "without approximation", plain, "10x")
+    versus(work, skipping, "without approximation", plain, "10x")
     report = subprocess.run(
         ["gpuimg", *MANDEL.split(), "--cpu", "--time", "/dev/null"], stderr=subprocess.PIPE, text=True
     )
     [on_cpu] = [float(line.split()[1]) for line in report.stderr.splitlines() if line.startswith("mandel")]
-    versus("the same", skipping, "--cpu, its stage alone", on_cpu, "20x")
+    versus(work, skipping, "--cpu, its stage alone", on_cpu, "20x")
 
 
 SECTIONS = [deep_zoom]

@@ -67,7 +67,13 @@ def chain_memory(bench):
         bench.resident_mb(f"{chain} {bench.image(name, SIDE, height)} out.ppm")
         for name, height in (("short.ppm", 819), ("big.ppm", SIDE))
     )
-    row("five row ops --cpu, two threads, resident", f"{tall:.0f} MB", f"a tenth the height {short:.0f} MB", "", "128 MB")
+    row(
+        "five row ops --cpu, two threads, resident",
+        f"{tall:.0f} MB",
+        f"a tenth the height {short:.0f} MB",
+        "",
+        "128 MB",
+    )
 
 
 SECTIONS = [everyday_kernels, filter_kernels_beside_npp, resize_kernel_beside_pytorch, everyday_commands, chain_memory]

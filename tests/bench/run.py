@@ -5,8 +5,10 @@ The charts of `gpuimg bench` are left in BUILD/charts.
 """
 
 import os
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import arrays
@@ -14,15 +16,17 @@ import basics
 import deep_zoom
 import everyday
 import formats
+import other_peers
 import throughput
 from harness import Bench, Skipped, row
 
-MODULES = [basics, formats, arrays, everyday, throughput, deep_zoom]
+MODULES = [basics, formats, arrays, everyday, throughput, deep_zoom, other_peers]
 
 
 def main():
     build, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
     os.environ["PATH"] = f"{build}:{os.environ['PATH']}"
+    status, start = 0, time.monotonic()
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         os.environ["XDG_RUNTIME_DIR"] = folder  # away from any server that is running
         bench = Bench(build, Path(folder))
@@ -36,7 +40,12 @@ def main():
                 section(bench)
             except Skipped as reason:
                 row(section.__name__, f"skipped: {reason}", "", "")
+            except (RuntimeError, subprocess.CalledProcessError) as failure:
+                row(section.__name__, f"failed: {failure}", "", "")
+                status = 1
+            bench.log(section.__name__, f"ended after {time.monotonic() - start:.0f} s")
+    return status
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -43,7 +43,7 @@ def filter_batch(bench):
     need("vips")
     bench.need_gpu()
     # The peer is slow enough that one photo for each core shows its rate.
-    script = "vips gaussblur $0 ../results/$0.v 8 && vips rank ../results/$0.v ../results/$0[Q=90] 7 7 24; rm ../results/$0.v"
+    script = "out=../results/$0; vips gaussblur $0 $out.v 8 && vips rank $out.v $out[Q=90] 7 7 24 && rm $out.v"
     theirs = across_cores(bench, photos(bench, CORES), f"sh -c '{script}'", 1) * 200 / CORES
     for options in "--gpu", "--gpu --codec gpu":
         command = f"gpuimg blur 8 then median 3 {options} --recursive --out-dir results {photos(bench, 200)}"

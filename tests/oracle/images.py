@@ -36,7 +36,7 @@ def all_from_pam(data):
         width, height, channels, maxval = map(int, header.groups())
         samples = np.frombuffer(data, sample_type(maxval).newbyteorder(">"), width * height * channels, header.end())
         images.append(samples.astype(sample_type(maxval)).reshape(height, width, channels))
-        data = data[header.end() + samples.nbytes:]
+        data = data[header.end() + samples.nbytes :]
     return images
 
 
@@ -55,7 +55,7 @@ def assert_same(actual, expected):
 
 
 def photo(width=131, height=97, name="astronaut.ppm"):
-    return np.atleast_3d(np.array(Image.open(SAMPLES / name)))[60:60 + height, 150:150 + width]
+    return np.atleast_3d(np.array(Image.open(SAMPLES / name)))[60 : 60 + height, 150 : 150 + width]
 
 
 def read(gpuimg, path, *options):

@@ -5,7 +5,8 @@ import random
 import pytest
 from images import noise, to_pam
 
-STEPS = """reflect -h; reflect -v; rotate 90; transpose; enlarge 2x1; pad 3 --color navy; pad 2; resize 77%; resize 41x67!
+STEPS = """reflect -h; reflect -v
+    rotate 90; transpose; enlarge 2x1; pad 3 --color navy; pad 2; resize 77%; resize 41x67!
     resize 130% --filter bicubic; thumbnail 50x50; gray; invert; gamma 1.8; depth 1023; depth 255; normalize; equalize
     threshold 40%; threshold otsu; threshold sauvola --window 7; blur 0.8; blur 5; sharpen 1.2; median 1; median 3
     median 6; erode 2; dilate 9; sort; composite mark.pam --at +3-2""".replace("\n", ";").split(";")

@@ -54,7 +54,9 @@ def test_compare_statuses(cpu):
 
 
 @pytest.mark.parametrize("maxval", [255, 1000])
-@pytest.mark.parametrize("front_channels, back_channels, x, y", [(4, 3, 20, 9), (2, 1, -7, -3), (4, 1, 50, 30), (3, 3, 0, 0)])
+@pytest.mark.parametrize(
+    "front_channels, back_channels, x, y", [(4, 3, 20, 9), (2, 1, -7, -3), (4, 1, 50, 30), (3, 3, 0, 0)]
+)
 def test_composite_equals_pamcomp(gpuimg, front_channels, back_channels, x, y, maxval):
     back = noise(61, 43, back_channels, maxval)
     Path("front.pam").write_bytes(to_pam(noise(29, 23, front_channels, maxval, 1), maxval))

@@ -107,7 +107,7 @@ def test_a_raw_file_is_not_taken_for_its_thumbnail(cpu):
 def patched(kind, marker, offset, replacement):
     data = bytearray(small_file(kind))
     at = data.index(marker) + offset
-    data[at:at + len(replacement)] = replacement
+    data[at : at + len(replacement)] = replacement
     return data
 
 

@@ -81,9 +81,21 @@ def test_colours_are_weighted_by_alpha(gpuimg):
 
 @pytest.mark.parametrize(
     "geometry, size",
-    [("100x100", "100x75"), ("900X300", "400x300"), ("100x100!", "100x100"), ("100x100^", "133x100"),
-     ("100x100>", "100x75"), ("900x900>", "200x150"), ("900x30>", "40x30"), ("50x", "50x38"), ("x600", "800x600"),
-     ("900x>", "200x150"), ("25%", "50x38"), ("12.5%", "25x19"), ("0.001%", "1x1")],
+    [
+        ("100x100", "100x75"),
+        ("900X300", "400x300"),
+        ("100x100!", "100x100"),
+        ("100x100^", "133x100"),
+        ("100x100>", "100x75"),
+        ("900x900>", "200x150"),
+        ("900x30>", "40x30"),
+        ("50x", "50x38"),
+        ("x600", "800x600"),
+        ("900x>", "200x150"),
+        ("25%", "50x38"),
+        ("12.5%", "25x19"),
+        ("0.001%", "1x1"),
+    ],
 )
 def test_geometry(cpu, geometry, size):
     assert cpu("init", "200x150", "then", "resize", geometry, "then", "info").split()[0].decode() == size
@@ -91,9 +103,19 @@ def test_geometry(cpu, geometry, size):
 
 @pytest.mark.parametrize(
     "geometry, hint",
-    [("640", "640x or 50%"), ("x", "expected WxH"), ("", "expected WxH"), ("4x4<", "expected WxH"),
-     ("1.5x2", "expected WxH"), ("0x10", "leave one out"), ("99999999999999999999x", "from 1 to"),
-     ("64x!", "both sides"), ("0%", "above 0"), ("nan%", "percentage"), ("50%x20%", "one percentage")],
+    [
+        ("640", "640x or 50%"),
+        ("x", "expected WxH"),
+        ("", "expected WxH"),
+        ("4x4<", "expected WxH"),
+        ("1.5x2", "expected WxH"),
+        ("0x10", "leave one out"),
+        ("99999999999999999999x", "from 1 to"),
+        ("64x!", "both sides"),
+        ("0%", "above 0"),
+        ("nan%", "percentage"),
+        ("50%x20%", "one percentage"),
+    ],
 )
 def test_bad_geometry(cpu, geometry, hint):
     assert hint in cpu.refusal("resize", geometry, status=2)

@@ -11,7 +11,9 @@ DEPTHS = [255, 100, 4095, 65535]
 
 
 def netpbm(command, pixels, maxval):
-    done = subprocess.run(f"pamtopnm | {command} | pamtopam", shell=True, input=to_pam(pixels, maxval), capture_output=True)
+    done = subprocess.run(
+        f"pamtopnm | {command} | pamtopam", shell=True, input=to_pam(pixels, maxval), capture_output=True
+    )
     assert done.returncode == 0, done.stderr
     return from_pam(done.stdout)
 
@@ -63,7 +65,9 @@ def test_equalize_leaves_black_black(cpu):
 
 
 def test_neighbouring_curves_run_as_one_stage(cpu):
-    done = cpu.run(*"invert then gamma 2 then reflect -h then normalize then depth 9 --time".split(), data=to_pam(photo()))
+    done = cpu.run(
+        *"invert then gamma 2 then reflect -h then normalize then depth 9 --time".split(), data=to_pam(photo())
+    )
     parts = [line.split()[0] for line in done.stderr.decode().splitlines()]
     assert parts[4:-3] == ["invert", "reflect", "normalize"]
 
