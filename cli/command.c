@@ -6,6 +6,7 @@
 #include "cli/suggest.h"
 #include "cli/tools.h"
 #include "cli/words.h"
+#include "ops/core/clock.h"
 #include "ops/table.h"
 
 typedef struct {
@@ -131,8 +132,9 @@ static Status check_paths(const Command *command, Error *error) {
 }
 
 Status command_parse(Command *command, int count, char *const *words, Error *error) {
-    *command =
-        (Command){.settings = default_settings, .paths = calloc((size_t)count + 1, sizeof *command->paths)};
+    *command = (Command){.settings = default_settings,
+                         .parsed_at = clock_ms(),
+                         .paths = calloc((size_t)count + 1, sizeof *command->paths)};
     if (!command->paths) return FAIL_MEMORY(error);
     Parser parser = {.command = command, .words = {words, words + count}};
     Status status = parse_words(&parser, error);
@@ -142,9 +144,9 @@ Status command_parse(Command *command, int count, char *const *words, Error *err
     return settings_resolve(&command->settings, error);
 }
 
-Status command_prepare(Command *command, Error *error) {
+Status command_prepare(Command *command, TellProgress tell, Error *error) {
     for (const Step *step = command->steps; step < command->steps + command->step_count; step++) {
-        Status status = step->op->prepare ? step->op->prepare((void *)step->params, error) : STATUS_OK;
+        Status status = step->op->prepare ? step->op->prepare((void *)step->params, tell, error) : STATUS_OK;
         if (status != STATUS_OK) error_blame(error, step->op->name);
         TRY(status);
     }

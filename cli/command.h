@@ -11,13 +11,14 @@ typedef struct {
     const char **paths;
     int path_count;
     Settings settings;
+    double parsed_at; /* by clock_ms() */
 } Command;
 
 /* `words` leaves out the program's name and must outlive the command. With settings.help or settings.version
  * set, the rest may be incomplete. Call command_free() whatever the result. */
 Status command_parse(Command *command, int count, char *const *words, Error *error);
 /* The ops' work for the whole command, such as a reference orbit. */
-Status command_prepare(Command *command, Error *error);
+Status command_prepare(Command *command, TellProgress tell, Error *error);
 void command_free(Command *command);
 
 /* NULL unless the step names a second image. */

@@ -91,9 +91,16 @@ Status device_backend(Device *device, const Plan *plan, const Backend **backend,
     pthread_mutex_lock(&device->lock);
     bool on_gpu = choose_gpu(device, plan);
     if (plan) device->images_expected--;
+    bool refused = !on_gpu && device->choice == DEVICE_GPU;
+    if (refused) error_set(error, "no usable GPU: %s", device->gpu_error.cause);
     pthread_mutex_unlock(&device->lock);
     *backend = on_gpu ? &device->gpu : &device->cpu;
-    if (on_gpu || device->choice != DEVICE_GPU) return STATUS_OK;
-    error_set(error, "no usable GPU: %s", device->gpu_error.cause);
-    return STATUS_NO_GPU;
+    return refused ? STATUS_NO_GPU : STATUS_OK;
+}
+
+void device_give_up(Device *device, const Error *reason) {
+    pthread_mutex_lock(&device->lock);
+    device->gpu_state = GPU_FAILED;
+    device->gpu_error = *reason;
+    pthread_mutex_unlock(&device->lock);
 }

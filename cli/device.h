@@ -26,5 +26,8 @@ void device_start(Device *device, const Command *command, int64_t images_expecte
  * Only --auto looks at the plan. */
 Status device_backend(Device *device, const Plan *plan, const Backend **backend, Error *error);
 
+/* Later images go to the CPU, or fail if a GPU was required. */
+void device_give_up(Device *device, const Error *reason);
+
 /* For a start that nobody waited for: CUDA must not be halfway up when the process exits. */
 void device_finish_starting(Device *device);

@@ -7,7 +7,8 @@
 static const double COPY_NS_A_SAMPLE = .1, BUS_NS_A_BYTE = .03, LAUNCH_NS = 2e5, CORES_A_GPU_IS_WORTH = 300;
 
 double gpu_saving_ms(const Plan *plan, int threads, Isa isa, bool one_of_many) {
-    static const double slowdown[ISA_COUNT] = {4, 1.4, 1};
+    /* An op's cost is for a core to itself; with every thread busy, each has about half of one. */
+    static const double slowdown[ISA_COUNT] = {7.5, 2.6, 1.9};
     if (plan->count == 0) return 0;
     double core_ns = 0;
     for (const Stage *stage = plan->stages; stage < plan->stages + plan->count; stage++) {

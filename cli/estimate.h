@@ -3,8 +3,8 @@
 
 #include "ops/core/plan.h"
 
-#define CUDA_START_MS 300.
-#define SERVER_START_MS 1.
+#define CUDA_START_MS 200.
+#define SERVER_START_MS .5
 
 /* How much sooner a warm GPU would finish one image; negative if the CPU is quicker. */
 double gpu_saving_ms(const Plan *plan, int threads, Isa isa, bool one_of_many);

@@ -110,7 +110,9 @@ static void run_lane(void *context, int index) {
         if (status != STATUS_OK) stream->at_end = true;
         pthread_mutex_unlock(&stream->reading);
         if (status == STATUS_OK && is_held) status = finish_frame(lane);
-        if (status != STATUS_OK) turns_fail(&stream->turns, lane->frame, status, &lane->error);
+        if (status == STATUS_OK) continue;
+        turns_fail(&stream->turns, lane->frame, status, &lane->error);
+        input_cancel(stream->decoder->input);
     }
 }
 
@@ -121,6 +123,7 @@ Status run_frames(Runner *runner, Decoder *decoder, Destination *out, Error *err
         *lane = (Lane){
             &stream, .in = {.memory = &host_memory}, .out = {.memory = &host_memory},
             .mover = {.backend = &runner->device->cpu, .threads = (int)min64(runner->executor.threads, 4)}};
+    input_allow_cancel(decoder->input);
     turns_open(&stream.turns);
     pool_run(LANES, run_lane, lanes);
     Status status = turns_status(&stream.turns, error);

@@ -8,15 +8,20 @@ void gpu_codec_keep_file(GpuCodec *codec, Decoder *decoder) {
     if (decoder->format == &jpeg_reader) codec->file_size = input_peek(decoder->input, SIZE_MAX, &codec->file);
 }
 
+bool gpu_codec_can_decode(GpuCodec *codec, const Decoder *decoder) {
+    if (codec->file)
+        codec->file_size = jpeg_is_gray_or_ycc(decoder) ? jpeg_baseline_size(codec->file, codec->file_size) : 0;
+    if (codec->file_size == 0) codec->file = NULL;
+    return codec->file != NULL;
+}
+
 bool gpu_codec_decode(GpuCodec *codec, const Backend *gpu, const Decoder *decoder) {
-    size_t size =
-        codec->file && jpeg_is_gray_or_ycc(decoder) ? jpeg_baseline_size(codec->file, codec->file_size) : 0;
     const Shape *shape = &decoder->rows.shape;
     Error ignored;
     codec->pixels.memory = gpu->memory;
-    if (size == 0 || buffer_reserve(&codec->pixels, image_bytes(shape), &ignored) != STATUS_OK) return false;
+    if (!codec->file || buffer_reserve(&codec->pixels, image_bytes(shape), &ignored) != STATUS_OK) return false;
     codec->reader = (RowReader){.shape = *shape, .stored = codec->pixels.data};
-    return cuda_jpeg_decode((CudaJpeg){codec->file, size, *shape, codec->pixels.data});
+    return cuda_jpeg_decode((CudaJpeg){codec->file, codec->file_size, *shape, codec->pixels.data});
 }
 
 static Status begin(RowWriter *writer, const Shape *shape, Error *error) {

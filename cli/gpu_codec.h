@@ -23,7 +23,9 @@ typedef struct {
 /* Call before the decoder has read anything. */
 void gpu_codec_keep_file(GpuCodec *codec, Decoder *decoder);
 
-/* Sets up `reader`. False for a file that libjpeg-turbo must read, which also explains a damaged one. */
+/* False for a file that libjpeg-turbo must read, which also explains a damaged one. */
+bool gpu_codec_can_decode(GpuCodec *codec, const Decoder *decoder);
+/* After that. It sets up `reader`, but may yet refuse. */
 bool gpu_codec_decode(GpuCodec *codec, const Backend *gpu, const Decoder *decoder);
 
 /* Writes in place of `encoder`, to its output and with its options and metadata. */

@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/frames.h"
@@ -16,7 +17,7 @@ Runner runner_open(const Command *command, Device *device, int threads) {
         .command = command,
         .device = device,
         .executor = {.threads = threads, .band_rows = settings->band_rows, .timed = settings->time},
-        .times = {.started_at = clock_ms()},
+        .times = {.started_at = command->parsed_at},
     };
 }
 
@@ -27,8 +28,8 @@ void runner_trim(Runner *runner) {
 
 static Status choose_backend(Runner *runner, const Plan *plan, Error *error) {
     double start = clock_ms();
-    const Backend *backend = NULL;
-    TRY(device_backend(runner->device, plan, &backend, error));
+    const Backend *backend = &runner->device->cpu;
+    if (!runner->retries_on_cpu) TRY(device_backend(runner->device, plan, &backend, error));
     if (backend != runner->executor.backend) executor_close(&runner->executor);
     runner->executor.backend = backend;
     runner->times.device = backend->name;
@@ -41,6 +42,10 @@ Status runner_execute(Runner *runner, Plan *plan, RowReader *reader, RowWriter *
     TRY(executor_run(&runner->executor, plan, reader, writer, error));
     time_log_add(&runner->times, plan, &runner->executor.timings);
     return STATUS_OK;
+}
+
+static bool uses_gpu_codec(const Runner *runner) {
+    return runner->device->has_codec && !runner->retries_on_cpu;
 }
 
 static Status run_to_report(Runner *runner, Plan *plan, RowReader *reader, ReportStyle style, Error *error) {
@@ -61,44 +66,50 @@ static Status run_to_file(Runner *runner, Plan *plan, RowReader *reader, Metadat
     /* So that a server that dies leaves no part of an image in a pipe. */
     out->output.holds_back = runner->device->is_server;
     RowWriter *writer = &out->encoder->rows;
-    if (runner->device->has_codec && out->format == &jpeg_writer && is_picture(&plan->shape))
+    if (uses_gpu_codec(runner) && out->format == &jpeg_writer && is_picture(&plan->shape))
         writer = gpu_codec_writer(&runner->codec, out->encoder);
     TRY(runner_execute(runner, plan, reader, writer, error));
     return destination_end_image(out, error);
 }
 
-static Status plan_and_run(Runner *runner, const char *in, Decoder *decoder, Destination *out, Plan *plan,
-                           Error *error) {
-    const Command *command = runner->command;
-    const WriteFormat *format = out ? out->format : NULL;
+static Status run_plan(Runner *runner, const char *in, Decoder *decoder, Destination *out, Plan *plan,
+                       Error *error) {
     RowReader *reader = decoder ? &decoder->rows : NULL;
-    if (command->settings.codec == CODEC_GPU) TRY(choose_backend(runner, NULL, error));
     double start = clock_ms();
-    if (decoder && runner->device->has_codec &&
-        gpu_codec_decode(&runner->codec, &runner->device->gpu, decoder)) {
+    if (decoder && uses_gpu_codec(runner) && gpu_codec_decode(&runner->codec, &runner->device->gpu, decoder)) {
         reader = &runner->codec.reader;
-        plan->shape = reader->shape;
         runner->times.decoded_on_gpu++;
         runner->times.parts.read += clock_ms() - start;
-        TRY(plan_command(command, decoder->metadata.orientation, format, plan, error));
-    } else {
-        TRY(plan_image(command, decoder, format, plan, error));
     }
     if (out) return run_to_file(runner, plan, reader, decoder ? decoder->metadata : (Metadata){0}, out, error);
+    const Command *command = runner->command;
     ReportStyle style = {in, decoder ? decoder->format_name : NULL, command->settings.json,
                          takes_many_inputs(command)};
     return run_to_report(runner, plan, reader, style, error);
 }
 
+static Status make_plan(Runner *runner, Decoder *decoder, const WriteFormat *format, Plan *plan, Error *error) {
+    if (runner->command->settings.codec == CODEC_GPU) TRY(choose_backend(runner, NULL, error));
+    if (!decoder || !uses_gpu_codec(runner) || !gpu_codec_can_decode(&runner->codec, decoder))
+        return plan_image(runner->command, decoder, format, plan, error);
+    plan->shape = decoder->rows.shape; /* nvJPEG decodes at full size */
+    return plan_command(runner->command, decoder->metadata.orientation, format, plan, error);
+}
+
 Status run_image(Runner *runner, const char *in, Decoder *decoder, Destination *out, Error *error) {
-    /* A decoder or an op may hold the whole image, and another op its result. */
-    int64_t cost = decoder ? 2 * image_bytes(&decoder->rows.shape) : 0;
-    if (runner->budget) budget_take(runner->budget, cost);
     Plan plan = {.frame = runner->frame};
-    Status status = plan_and_run(runner, in, decoder, out, &plan, error);
+    Status status = make_plan(runner, decoder, out ? out->format : NULL, &plan, error);
+    if (status == STATUS_OK) {
+        /* Some formats hold the whole image too. */
+        int64_t cost = (decoder ? image_bytes(&decoder->rows.shape) : 0) + plan_stored_bytes(&plan) +
+                       image_bytes(&plan.shape);
+        if (runner->budget) budget_take(runner->budget, cost);
+        status = run_plan(runner, in, decoder, out, &plan, error);
+        if (runner->budget && cost > runner->budget->fair_share) runner_trim(runner);
+        if (runner->budget) budget_return(runner->budget, cost);
+    }
     plan_free(&plan);
-    if (runner->budget && cost > runner->budget->fair_share) runner_trim(runner);
-    if (runner->budget) budget_return(runner->budget, cost);
+    runner->images_done += status == STATUS_OK;
     return status;
 }
 
@@ -138,8 +149,30 @@ static Status run_input(Runner *runner, const char *in, Destination *out, Error 
     return status;
 }
 
+static Status try_job(Runner *runner, const char *in, Destination *out, Error *error) {
+    runner->images_done = 0;
+    return in ? run_input(runner, in, out, error) : run_source(runner, out, error);
+}
+
+/* True if the input can be read again and nothing of the result has got out. */
+static bool can_start_again(const Runner *runner, const char *in, const Destination *out) {
+    struct stat facts;
+    if (in && (strcmp(in, "-") == 0 || stat(in, &facts) != 0 || !S_ISREG(facts.st_mode))) return false;
+    return runner->images_done == 0 &&
+           (!out || out->output.seekable || out->output.holds_back || out->output.size == 0);
+}
+
 Status run_job(Runner *runner, const char *in, Destination *out, Error *error) {
-    Status status = in ? run_input(runner, in, out, error) : run_source(runner, out, error);
+    Status status = try_job(runner, in, out, error);
+    Fault fault = status == STATUS_FAILED ? error->fault : FAULT_OTHER;
+    if (fault == FAULT_SERVER_GONE) device_give_up(runner->device, error);
+    if (fault != FAULT_OTHER && runner->device->choice != DEVICE_GPU && can_start_again(runner, in, out)) {
+        if (out) destination_close(out);
+        runner_trim(runner);
+        runner->retries_on_cpu = true;
+        status = try_job(runner, in, out, error);
+        runner->retries_on_cpu = false;
+    }
     if (!out) return status;
     double start = clock_ms();
     if (status == STATUS_OK) status = destination_commit(out, error);

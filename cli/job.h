@@ -13,7 +13,9 @@ typedef struct {
     Budget *budget;    /* optional, shared with other runners */
     Executor executor; /* its back end is set by each image */
     GpuCodec codec;
-    int64_t frame; /* of a source */
+    bool retries_on_cpu;
+    int64_t images_done; /* of this job */
+    int64_t frame;       /* of a source */
     TimeLog times;
 } Runner;
 

@@ -5,6 +5,7 @@
 
 #include "cli/companions.h"
 #include "cli/help.h"
+#include "cli/render.h"
 #include "cli/report.h"
 #include "cli/run.h"
 #include "formats/temporary.h"
@@ -31,7 +32,7 @@ static Status run_ops(int count, char **words) {
     Status status = command_parse(&command, count, words, &error);
     bool runs = !command.settings.help && !command.settings.version;
     if (status == STATUS_OK && runs) status = load_companions(&command, &error);
-    if (status == STATUS_OK && runs) status = command_prepare(&command, &error);
+    if (status == STATUS_OK && runs) status = command_prepare(&command, show_preparation, &error);
     if (status != STATUS_OK)
         print_error(&error);
     else if (command.settings.version)

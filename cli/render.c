@@ -12,6 +12,12 @@ typedef struct {
     int64_t frames, rows_done;
 } Watch;
 
+void show_preparation(int64_t done, int64_t total) {
+    static Progress progress;
+    if (done == 0) progress = progress_start("steps of the orbit");
+    if (clock_ms() - progress.started_at >= QUIET_MS) progress_show(&progress, done, total);
+}
+
 static void note_rows(void *context, int64_t rows, int64_t height) {
     Watch *watch = context;
     watch->rows_done += rows;

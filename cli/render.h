@@ -4,3 +4,6 @@
 #include "cli/job.h"
 
 Status run_source(Runner *runner, Destination *out, Error *error);
+
+/* A TellProgress for command_prepare(). */
+void show_preparation(int64_t done, int64_t total);

@@ -2,6 +2,7 @@
 
 #include "cli/batch/batch.h"
 #include "cli/report.h"
+#include "ops/core/clock.h"
 
 static const char *path_at(const Command *command, int index) {
     return index < command->path_count ? command->paths[index] : "-";
@@ -29,6 +30,7 @@ static Status run_with(const Command *command, const InputList *inputs, Destinat
     static Runner runner;
     Error error;
     runner = runner_open(command, &device, (int)command->settings.threads);
+    runner.times.parts.set_up = clock_ms() - command->parsed_at;
     device_start(&device, command, inputs ? inputs->count : frame_count(command));
     const char *in = first_op(command)->kind == OP_SOURCE ? NULL : path_at(command, 0);
     Status status = !inputs                     ? reported(run_job(&runner, in, out, &error), &error)

@@ -43,7 +43,7 @@ static Status allocation_status(cudaError_t code, const char *place, size_t size
 
 static Status allocate_on_card(size_t size, void **block, Error *error) {
     Status status = allocation_status(cudaMalloc(block, size), "GPU", size, error);
-    if (status != STATUS_OK) error->card_is_full = true;
+    if (status != STATUS_OK) error->fault = FAULT_CARD_FULL;
     return status;
 }
 

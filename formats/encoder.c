@@ -17,7 +17,7 @@ Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
     if (encoder->images_begun++ > 0 && !format->holds_many)
         return FAIL(error,
                     "it has several images and %s holds one; put %%d in the output's name to number them, as "
-                    "in out-%%d.%s",
+                    "in out-%%d.%s, or give --format tiff or pnm",
                     format->name, format->name);
     if (format->max_side && max64(shape->width, shape->height) > format->max_side)
         return FAIL(error,
@@ -25,7 +25,7 @@ Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
                     " a side; write PNG, TIFF or Netpbm",
                     shape->width, shape->height, format->name, format->max_side);
     if (!is_picture(shape) && !format->holds_arrays)
-        return FAIL(error, "%s cannot hold an array of %s; write .npy or .txt", format->name,
+        return FAIL(error, "%s cannot hold an array of %s; give --format npy or txt", format->name,
                     sample_type_name(shape->type));
     return STATUS_OK;
 }

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,10 +31,27 @@ Input input_from_bytes(Bytes contents) {
 void input_close(Input *input) {
     if (input->owns_fd) close(input->fd);
     bytes_free(&input->buffer);
-    input->owns_fd = false;
+    if (input->can_cancel) close(input->cancel);
+    input->owns_fd = input->can_cancel = false;
+}
+
+void input_allow_cancel(Input *input) {
+    if (input->seekable || input->can_cancel) return;
+    input->cancel = eventfd(0, EFD_CLOEXEC);
+    input->can_cancel = input->cancel >= 0;
+}
+
+void input_cancel(const Input *input) {
+    if (input->can_cancel) eventfd_write(input->cancel, 1);
+}
+
+static bool is_cancelled(const Input *input) {
+    struct pollfd waits[] = {{input->fd, POLLIN}, {input->cancel, POLLIN}};
+    return input->can_cancel && poll(waits, COUNT_OF(waits), -1) > 0 && waits[1].revents;
 }
 
 static size_t fetch(Input *input, void *to, size_t size) {
+    if (!input->at_end) input->at_end = is_cancelled(input);
     while (!input->at_end) {
         ssize_t count =
             input->seekable ? pread(input->fd, to, size, input->fetched) : read(input->fd, to, size);

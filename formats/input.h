@@ -15,6 +15,8 @@ typedef struct {
     Bytes buffer;
     size_t cursor; /* in the buffer */
     bool at_end;
+    bool can_cancel;
+    int cancel;  /* an event descriptor that ends a wait for more */
     int failure; /* errno */
 } Input;
 
@@ -23,6 +25,10 @@ Status input_open(Input *input, const char *path, Error *error);
 /* Takes over `contents`. */
 Input input_from_bytes(Bytes contents);
 void input_close(Input *input);
+
+/* After the first, any thread may call the second to end the input even while a read waits. */
+void input_allow_cancel(Input *input);
+void input_cancel(const Input *input);
 
 /* Shows up to `wanted` bytes without using them up; fewer only at the end. Memory grows with what arrives,
  * not with `wanted`, so SIZE_MAX is the way to see everything. The view lasts until the next call. */

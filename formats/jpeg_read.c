@@ -6,7 +6,8 @@
 #include "formats/jpeg.h"
 #include "formats/jpeg_errors.h"
 
-enum { READ_BYTES = 64 << 10, MAX_SCANS = 500, EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
+/* libjpeg-turbo leaves its fast path for the last few kilobytes of each buffer. */
+enum { READ_BYTES = 256 << 10, MAX_SCANS = 500, EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
 
 typedef struct {
     Decoder base;

@@ -11,7 +11,7 @@
 
 #include "formats/temporary.h"
 
-enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20, MOST_HELD = 1 << 30 };
+enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20 };
 
 static Status failed(const Output *output, const char *doing, Error *error) {
     error_set(error, "%s%s", doing, strerror(errno));
@@ -102,18 +102,23 @@ static Status write_now(const Output *output, int64_t offset, const void *data, 
     return STATUS_OK;
 }
 
+static Status write_held(void *output, const void *data, size_t size, Error *error) {
+    return write_now(output, 0, data, size, error);
+}
+
 Status output_release(Output *output, Error *error) {
-    Status status = write_now(output, 0, output->held.data, output->held.size, error);
-    bytes_free(&output->held);
+    Status status = spool_replay(&output->held, write_held, output, error);
+    spool_free(&output->held);
     output->holds_back = false;
     return status;
 }
 
 static Status write_all(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
-    if (output->seekable || !output->holds_back) return write_now(output, offset, data, size, error);
-    bytes_append(&output->held, data, size);
-    TRY(bytes_status(&output->held, error));
-    return output->held.size > MOST_HELD ? output_release(output, error) : STATUS_OK;
+    if (output->holds_back && !output->seekable) {
+        if (spool_add(&output->held, data, size)) return STATUS_OK;
+        TRY(output_release(output, error));
+    }
+    return write_now(output, offset, data, size, error);
 }
 
 Status output_write(Output *output, const void *data, size_t size, Error *error) {
@@ -159,7 +164,7 @@ Status output_commit(Output *output, Error *error) {
 }
 
 void output_close(Output *output) {
-    bytes_free(&output->held);
+    spool_free(&output->held);
     window_close(&output->window);
     if (output->owns_fd) close(output->fd);
     output->owns_fd = false;

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include "formats/spool.h"
 #include "formats/window.h"
 #include "ops/core/bytes.h"
 
@@ -15,8 +16,8 @@ typedef struct {
     int64_t size;
     Window window; /* on the latest gap, for the threads that find `writing` set */
     atomic_bool writing;
-    bool holds_back; /* what goes to a stream waits for output_release(), up to 1 GiB */
-    Bytes held;
+    bool holds_back; /* what goes to a stream waits for output_release(), while there is room */
+    Spool held;
     char name[PATH_MAX];      /* for messages */
     char target[PATH_MAX];    /* with symbolic links followed */
     char temporary[PATH_MAX]; /* empty while the file has no name */

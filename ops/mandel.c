@@ -65,10 +65,10 @@ static Status check(const void *untyped, Error *error) {
     return STATUS_OK;
 }
 
-static Status prepare(void *untyped, Error *error) {
+static Status prepare(void *untyped, TellProgress tell, Error *error) {
     MandelParams *params = untyped;
     return journey_has_place(&params->journey)
-               ? journey_prepare(&params->journey, params->size, params->iterations, error)
+               ? journey_prepare(&params->journey, params->size, params->iterations, tell, error)
                : STATUS_OK;
 }
 

@@ -1,7 +1,6 @@
 #include "cli/batch/inputs.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,13 +44,18 @@ static Status add_found(InputList *list, const Settings *settings, const char *p
         return settings->out_dir && is_same_file(path, settings->out_dir)
                    ? STATUS_OK
                    : add_folder(list, settings, path, name_at, error);
-    return is_image_extension(extension_of(path)) ? add_file(list, path, name_at, error) : STATUS_OK;
+    bool is_special = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+    return !is_special && is_image_extension(extension_of(path)) ? add_file(list, path, name_at, error)
+                                                                 : STATUS_OK;
 }
 
 static Status add_folder(InputList *list, const Settings *settings, const char *folder, size_t name_at,
                          Error *error) {
     DIR *listing = opendir(folder);
-    Status status = listing ? STATUS_OK : FAIL(error, "%s: %s", folder, strerror(errno));
+    /* As an input it fails for the same reason, and the run goes on. */
+    if (!listing)
+        return add_file(list, folder, (size_t)min64((int64_t)name_at, (int64_t)strlen(folder)), error);
+    Status status = STATUS_OK;
     Bytes path = {0};
     for (const struct dirent *entry; status == STATUS_OK && (entry = readdir(listing));) {
         if (entry->d_name[0] == '.') continue;
@@ -62,7 +66,7 @@ static Status add_folder(InputList *list, const Settings *settings, const char *
         if (status == STATUS_OK) status = add_found(list, settings, (char *)path.data, name_at, error);
     }
     bytes_free(&path);
-    if (listing) closedir(listing);
+    closedir(listing);
     return status;
 }
 

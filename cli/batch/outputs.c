@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "formats/table.h"
+#include "ops/core/hash.h"
 
 bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
@@ -24,40 +25,80 @@ void output_path(const InputList *list, int64_t index, const Settings *settings,
              name, new ? "." : "", new ? new : "");
 }
 
-static int compare_outputs(const void *a, const void *b, void *text) {
-    const InputEntry *first = a, *second = b;
-    int order = strcmp((char *)text + first->name, (char *)text + second->name);
-    return order ? order : (first->path > second->path) - (first->path < second->path);
+/* Sorted by `key`, these find two things that are equal in little memory. */
+typedef struct {
+    uint64_t key;
+    int64_t index;
+} Entry;
+
+static int compare_entries(const void *a, const void *b) {
+    const Entry *first = a, *second = b;
+    if (first->key != second->key) return first->key < second->key ? -1 : 1;
+    return (first->index > second->index) - (first->index < second->index);
 }
 
-/* In `outputs`, an entry's path is the input's index and its name is the output's path. */
-static Status find_clash(const InputList *list, const Settings *settings, InputList *outputs, Error *error) {
+static Status find_equal_names(const InputList *list, const Settings *settings, Entry *entries, Error *error) {
+    char path[PATH_MAX + 1], other[PATH_MAX + 1];
     for (int64_t i = 0; i < list->count; i++) {
-        char path[PATH_MAX + 1];
         output_path(list, i, settings, path);
-        if (is_same_file(path, input_path(list, i)))
-            return FAIL_USAGE(error, "%s would be replaced by its own result; choose another --out-dir",
-                              input_path(list, i));
-        bytes_append(&outputs->entries, &(InputEntry){(size_t)i, outputs->text.size}, sizeof(InputEntry));
-        bytes_append(&outputs->text, path, strlen(path) + 1);
+        entries[i] = (Entry){hash_text(path), i};
     }
-    TRY(bytes_status(&outputs->entries, error));
-    TRY(bytes_status(&outputs->text, error));
-    InputEntry *entries = (InputEntry *)outputs->entries.data;
-    if (!entries) return STATUS_OK;
-    qsort_r(entries, (size_t)list->count, sizeof *entries, compare_outputs, outputs->text.data);
-    for (int64_t i = 1; i < list->count; i++)
-        if (strcmp(input_name(outputs, i - 1), input_name(outputs, i)) == 0)
-            return FAIL_USAGE(error, "%s and %s would both be written to %s",
-                              input_path(list, (int64_t)entries[i - 1].path),
-                              input_path(list, (int64_t)entries[i].path), input_name(outputs, i));
+    qsort(entries, (size_t)list->count, sizeof *entries, compare_entries);
+    for (int64_t i = 1; i < list->count; i++) {
+        for (int64_t k = i - 1; k >= 0 && entries[k].key == entries[i].key; k--) {
+            output_path(list, entries[i].index, settings, path);
+            output_path(list, entries[k].index, settings, other);
+            if (strcmp(path, other) == 0)
+                return FAIL_USAGE(error, "%s and %s would both be written to %s",
+                                  input_path(list, entries[k].index), input_path(list, entries[i].index), path);
+        }
+    }
+    return STATUS_OK;
+}
+
+static int64_t first_with_key(const Entry *entries, int64_t count, uint64_t key) {
+    int64_t low = 0;
+    while (low < count) {
+        int64_t middle = (low + count) / 2;
+        if (entries[middle].key < key)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static Status find_replaced_input(const InputList *list, const Settings *settings, Entry *entries,
+                                  Error *error) {
+    char path[PATH_MAX + 1];
+    struct stat facts;
+    int64_t existing = 0;
+    for (int64_t i = 0; i < list->count; i++) {
+        output_path(list, i, settings, path);
+        if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode)) entries[existing++] = (Entry){facts.st_ino, i};
+    }
+    qsort(entries, (size_t)existing, sizeof *entries, compare_entries);
+    for (int64_t i = 0; i < list->count && existing > 0; i++) {
+        const char *in = input_path(list, i);
+        if (stat(in, &facts) != 0) continue;
+        for (int64_t k = first_with_key(entries, existing, facts.st_ino);
+             k < existing && entries[k].key == facts.st_ino; k++) {
+            output_path(list, entries[k].index, settings, path);
+            if (is_same_file(path, in))
+                return FAIL_USAGE(
+                    error, "the input %s would be replaced by the result of %s; choose another --out-dir", in,
+                    input_path(list, entries[k].index));
+        }
+    }
     return STATUS_OK;
 }
 
 Status check_outputs(const InputList *list, const Settings *settings, Error *error) {
-    InputList outputs = {0};
-    Status status = find_clash(list, settings, &outputs, error);
-    input_list_free(&outputs);
+    Entry *entries = malloc((size_t)(list->count + 1) * sizeof *entries);
+    if (!entries) return FAIL_MEMORY(error);
+    Status status = find_equal_names(list, settings, entries, error);
+    if (status == STATUS_OK) status = find_replaced_input(list, settings, entries, error);
+    free(entries);
     return status;
 }
 

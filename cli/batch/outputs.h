@@ -8,7 +8,7 @@
 /* Cut short, and so refused when it is opened, if it is too long. */
 void output_path(const InputList *list, int64_t index, const Settings *settings, char path[PATH_MAX + 1]);
 
-/* Refuses two inputs with one output, and an output that would replace its input. */
+/* Refuses two inputs with one output, and an output that would replace any input. */
 Status check_outputs(const InputList *list, const Settings *settings, Error *error);
 
 Status make_parent_folders(const char *path, Error *error);

@@ -34,7 +34,7 @@ Status chain_open(Chain *chain, const char *text, const Shape *in, Error *error)
         Companion *companion = companion_of(command->steps[i]);
         if (companion) TRY(invent_companion(companion, in, error));
     }
-    TRY(command_prepare(command, error));
+    TRY(command_prepare(command, NULL, error));
     if (first_op(command)->kind != OP_SOURCE) chain->plan.shape = *in;
     const char *format = command->settings.format;
     return plan_command(command, 0, format ? write_format_named(format) : NULL, &chain->plan, error);

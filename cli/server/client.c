@@ -29,7 +29,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over those three */
 static _Thread_local Stream *unfinished;                 /* this thread's stream, while it has work queued */
 
 static Status server_lost(Error *error) {
-    return FAIL(error, "the gpuimg server went away in the middle of the work; run the command again");
+    error_set(error, "the gpuimg server went away in the middle of the work; run the command again");
+    error->fault = FAULT_SERVER_GONE;
+    return STATUS_FAILED;
 }
 
 static Status receive_reply(int connection, Reply *reply, int *descriptor, Error *error) {

@@ -132,7 +132,7 @@ static Status work_in_pieces(Carrier *carrier, const uint8_t *input) {
         Status status = work_on_rows(carrier, spill->data + (next - out.first) * out_stride);
         if (status == STATUS_OK)
             next = piece.end;
-        else if (!carrier->error.card_is_full || !make_room(sweep))
+        else if (carrier->error.fault != FAULT_CARD_FULL || !make_room(sweep))
             return status;
     }
     worker_trim(carrier->worker);
@@ -153,7 +153,7 @@ Status work_on_band(Carrier *carrier) {
         pthread_rwlock_rdlock(&sweep->device_lock);
         status = work_on_rows(carrier, staging->data);
         pthread_rwlock_unlock(&sweep->device_lock);
-        if (status == STATUS_OK || !carrier->error.card_is_full) return status;
+        if (status == STATUS_OK || carrier->error.fault != FAULT_CARD_FULL) return status;
     }
     pthread_rwlock_wrlock(&sweep->device_lock);
     status = work_in_pieces(carrier, input);

@@ -13,7 +13,7 @@ void error_set(Error *error, const char *format, ...) {
     va_end(arguments);
     memcpy(error->cause, cause, sizeof cause);
     error->file[0] = '\0';
-    error->card_is_full = false;
+    error->fault = FAULT_OTHER;
 }
 
 void error_blame(Error *error, const char *file) {

@@ -1,15 +1,16 @@
 /* Errors are a status and a message that the caller owns. */
 #pragma once
 
-#include <stdbool.h>
-
 /* The values are the command's exit statuses. */
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE, STATUS_NO_GPU } Status;
+
+/* The failures after which the work can be done another way. */
+typedef enum { FAULT_OTHER, FAULT_CARD_FULL, FAULT_SERVER_GONE } Fault;
 
 typedef struct {
     char file[1024]; /* empty unless the failing code knows better than its caller */
     char cause[512];
-    bool card_is_full; /* so smaller bands may succeed */
+    Fault fault;
 } Error;
 
 void error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));

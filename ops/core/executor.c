@@ -104,7 +104,7 @@ static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Error
     Plan *plan = pass.plan;
     for (int cut = 0; cut < plan->count; cut++) {
         const Stage *stage = &plan->stages[cut];
-        if (!stage->needs_whole_input && !stage->op->survey && stage->op->kind != OP_WHOLE) continue;
+        if (!stage_stores_input(stage)) continue;
         TRY(store_input_of(executor, &pass, cut, error));
         if (stage->op->survey) TRY(run_survey(executor, &pass, error));
         if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, error));

@@ -53,6 +53,8 @@ typedef struct {
 
 enum { NOTE_BYTES = 16 };
 
+typedef void (*TellProgress)(int64_t done, int64_t total); /* may be NULL */
+
 typedef Status (*BandFunction)(const Band *band, Error *error);
 
 typedef enum {
@@ -83,7 +85,7 @@ struct Op {
     Status (*check)(const void *params, Error *error); /* optional: usage errors that span options */
 
     /* Optional: work for the whole command, kept in the parameters until release(). */
-    Status (*prepare)(void *params, Error *error);
+    Status (*prepare)(void *params, TellProgress tell, Error *error);
     void (*release)(void *params);
     int64_t (*count_frames)(const void *params); /* optional, for a source of several images */
 
@@ -115,6 +117,10 @@ Status stage_become(Stage *stage, const Op *op, const void *params, Error *error
 Status stage_allocate_table(Stage *stage, int64_t size, Error *error);
 
 void stage_free(Stage *stage);
+
+static inline bool stage_stores_input(const Stage *stage) {
+    return stage->needs_whole_input || stage->op->survey || stage->op->kind == OP_WHOLE;
+}
 
 SHARED_FN const uint8_t *band_in_row(const Band *band, int64_t y) {
     return band->in + (y - band->in_rows.first) * row_bytes(&band->stage->in);

@@ -54,6 +54,16 @@ bool plan_knows_shape(const Plan *plan) {
     return true;
 }
 
+int64_t plan_stored_bytes(const Plan *plan) {
+    int64_t largest = 0, count = 0;
+    for (const Stage *stage = plan->stages; stage < plan->stages + plan->count; stage++) {
+        if (!stage_stores_input(stage)) continue;
+        largest = max64(largest, max64(image_bytes(&stage->in), image_bytes(&stage->out)));
+        count += 1 + (stage->op->kind == OP_WHOLE);
+    }
+    return largest * min64(count, 2);
+}
+
 bool plan_can_run_again(const Plan *plan) {
     for (int i = 0; i < plan->count; i++)
         if (plan->stages[i].op->survey || plan->stages[i].op->merge) return false;

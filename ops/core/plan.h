@@ -26,6 +26,9 @@ Status plan_fuse(Plan *plan, int index, Error *error);
 /* True if the shape of the result is known without running the plan. */
 bool plan_knows_shape(const Plan *plan);
 
+/* The most memory that the images stored between passes take at once. */
+int64_t plan_stored_bytes(const Plan *plan);
+
 /* True if running the plan will not change it. */
 bool plan_can_run_again(const Plan *plan);
 

@@ -16,8 +16,8 @@ static const struct {
     const char *name;
     int32_t chosen, possible;
 } smallest_step[] = {
-    [PRECISION_FLOAT] = {"float", -12, -23},
-    [PRECISION_DOUBLE] = {"double", -32, -52},
+    [PRECISION_FLOAT] = {"float", -9, -23},
+    [PRECISION_DOUBLE] = {"double", -26, -52},
     [PRECISION_PERTURBATION] = {"perturbation", -900, -960},
     [PRECISION_EXTENDED] = {"extended", INT32_MIN, INT32_MIN},
 };
@@ -40,7 +40,10 @@ static Wide step_of(const Journey *journey, Wide span, int64_t width) {
 }
 
 static Precision precision_for(const Journey *journey, Wide step) {
-    Precision precision = journey->precision ? (Precision)journey->precision : PRECISION_FLOAT;
+    /* A Julia set is chaotic everywhere, and float changes too many of its counts at any span. */
+    Precision precision = journey->precision ? (Precision)journey->precision
+                          : journey->julia   ? PRECISION_DOUBLE
+                                             : PRECISION_FLOAT;
     while (!journey->precision && step.exponent < smallest_step[precision].chosen)
         precision++;
     return precision;
@@ -48,11 +51,12 @@ static Precision precision_for(const Journey *journey, Wide step) {
 
 static int64_t limit_for(int64_t iterations, Wide span) {
     double decades = fmax(0, (2 - span.exponent - portable_log2(span.re)) * .30103);
-    return iterations ? iterations
-                      : min64(1000 + (int64_t)(500 * decades * sqrt(sqrt(decades))), MOST_PERTURBED_STEPS);
+    return iterations
+               ? iterations
+               : min64(1000 + (int64_t)(500 * decades * fmin(sqrt(sqrt(decades)), 2)), MOST_PERTURBED_STEPS);
 }
 
-Status journey_prepare(Journey *journey, Size size, int64_t iterations, Error *error) {
+Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProgress tell, Error *error) {
     Wide first = span_of(journey, 0), last = span_of(journey, max64(journey->frames - 1, 0));
     Wide span = wide_size(first, true) < wide_size(last, true) ? first : last,
          step = step_of(journey, span, size.width);
@@ -69,9 +73,12 @@ Status journey_prepare(Journey *journey, Size size, int64_t iterations, Error *e
     /* An orbit that comes back to within the view's own size of zero serves again from its start. In a Julia
      * set, neighbours may have drawn much closer than that by then. */
     const char *center = center_of(journey);
-    OrbitRequest request = {"0,0", journey->julia ? journey->julia : center,
-                            GUARD_BITS + max64(-step.exponent, 0), limit_for(iterations, span) + 1,
-                            journey->julia ? wide_normal((Wide){0}) : span};
+    OrbitRequest request = {"0,0",
+                            journey->julia ? journey->julia : center,
+                            GUARD_BITS + max64(-step.exponent, 0),
+                            limit_for(iterations, span) + 1,
+                            journey->julia ? wide_normal((Wide){0}) : span,
+                            tell};
     /* A Julia set's features near zero are the roots of those near its constant. */
     if (journey->julia) request.bits *= 2;
     journey->slack = slack_of(center, request.bits);

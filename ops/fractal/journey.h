@@ -28,7 +28,7 @@ typedef struct {
 bool journey_has_place(const Journey *journey);
 
 /* `iterations` is 0 for a limit that suits the depth. */
-Status journey_prepare(Journey *journey, Size size, int64_t iterations, Error *error);
+Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProgress tell, Error *error);
 void journey_release(Journey *journey);
 
 /* Hands the stage, whose shape is set, to fractal_op. `grid` is NULL unless the place is a fixed view. */

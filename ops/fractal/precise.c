@@ -121,6 +121,7 @@ Status compute_orbit(OrbitRequest request, Bytes *points, Error *error) {
         Wide point = to_wide_point(re, im);
         bytes_append(points, &point, sizeof point);
         if (step > 0 && (step >= request.steps || orbit_may_end(point, request.negligible))) break;
+        if (step % 1024 == 0 && request.tell) request.tell(step, request.steps);
         mpfr_add(sum, re, im, MPFR_RNDN);
         mpfr_sub(difference, re, im, MPFR_RNDN);
         mpfr_mul(im, im, re, MPFR_RNDN);

@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "ops/core/bytes.h"
-#include "ops/core/option.h"
+#include "ops/core/op.h"
 #include "ops/fractal/wide.h"
 
 /* Both store the text itself. */
@@ -23,6 +22,7 @@ typedef struct {
     const char *start, *constant; /* points */
     int64_t bits, steps;
     Wide negligible; /* the orbit may end at a point whose square is smaller than this */
+    TellProgress tell;
 } OrbitRequest;
 
 /* Appends normal Wides: the start, and at least one more. */

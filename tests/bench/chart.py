@@ -22,9 +22,10 @@ def ratio_rows(table):
 
 def draw(rows):
     width, height = LEFT + 4 * DECADE + 60, TOP + PITCH * len(rows) + 10
-    yield f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}' font-family='sans-serif' font-size='11'>"
+    yield f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}'"
+    yield "font-family='sans-serif' font-size='11'>"
     yield f"<rect width='{width}' height='{height}' fill='#fff'/>"
-    yield "<text x='10' y='20' font-size='14'>Times as fast as the peer. Red is slower; a black tick marks the target.</text>"
+    yield "<text x='10' y='20' font-size='14'>Times as fast as the peer. Red is slower; a tick is the target.</text>"
     for ratio in 0.1, 1, 10, 100:
         yield f"<rect x='{place(ratio):.0f}' y='{TOP - 6}' width='1' height='{height - TOP}' fill='#ccc'/>"
         yield f"<text x='{place(ratio):.0f}' y='{TOP - 10}' text-anchor='middle'>{ratio}x</text>"

@@ -57,7 +57,7 @@ def gpu_codec_error(bench):
     bench.need_gpu()
     for name, subsampling in ("4:4:4", 0), ("4:2:0", 2):
         path = bench.folder / "sample.jpg"
-        Image.open(bench.folder / bench.image("sample.ppm", 512, 512)).save(path, quality=90, subsampling=subsampling)
+        Image.open(bench.folder / bench.image("sample.ppm", 4000, 3000)).save(path, quality=90, subsampling=subsampling)
         done = subprocess.run(["gpuimg", "convert", "--gpu", "--codec", "gpu", "--time", path], capture_output=True)
         if b"1 decoded" not in done.stderr:
             raise Skipped("nvJPEG did not take the file")
@@ -65,10 +65,10 @@ def gpu_codec_error(bench):
         gaps = abs(np.array(Image.open(io.BytesIO(ours)), int) - np.array(Image.open(path)))
         psnr = 10 * np.log10(255**2 / max((gaps**2).mean(), 1e-9))
         row(
-            f"--codec gpu decoding, {name}",
-            f"{gaps.mean():.2f} levels off, at most {gaps.max()}",
+            f"--codec gpu decoding, 12 MP, {name}",
+            f"{(gaps > 0).mean():.4%} of samples differ, by at most {gaps.max()}",
             "libjpeg-turbo",
-            f"{psnr:.0f} dB",
+            f"{psnr:.0f} dB" if gaps.any() else "equal",
         )
 
 

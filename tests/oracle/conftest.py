@@ -39,6 +39,14 @@ class Gpuimg:
         assert (done.returncode, done.stderr.decode()) == (0, "")
         return done.stdout
 
+    def peak_kb(self, *words):
+        if os.environ.get("SANITIZE"):
+            pytest.skip("the sanitizers hold memory of their own")
+        command = ["time", "-f%M", self.program, *map(str, words)]
+        done = subprocess.run(command, env=self.environment(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert done.returncode == 0
+        return int(done.stderr)
+
     def array(self, *words, **options):
         return np.load(io.BytesIO(self(*words, "--format", "npy", **options)))
 

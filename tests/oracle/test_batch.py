@@ -41,6 +41,7 @@ def test_format_changes_the_extension(cpu):
 def test_recursive_keeps_the_tree_and_leaves_out_what_is_no_image(cpu):
     make("in/a.JPG", "in/x/y/b.png", "in/x/.hidden.png")
     Path("in/notes.txt").write_text("1")
+    os.mkfifo("in/pipe.pgm")
     os.symlink("..", "in/x/loop")
     for _ in range(2):
         cpu("invert", "--recursive", "--out-dir", "in/out", "in/")
@@ -61,7 +62,8 @@ def test_files_from(cpu):
     [
         ("invert --out-dir out x/a.png y/a.png", "x/a.png and y/a.png would both be written to out/a.png"),
         ("invert --out-dir out --format ppm --shard 1/9 x/a.png x/a.jpg", "would both be written"),
-        ("invert --out-dir x y/b.png x/a.png", "x/a.png would be replaced by its own result"),
+        ("invert --out-dir x y/b.png x/a.png", "x/a.png would be replaced"),
+        ("invert --out-dir x --format jpg y/a.png link.png", "link.png would be replaced by the result of y/a.png"),
         ("invert --out-dir out x", "--recursive"),
         ("invert --out-dir out", "standard input"),
         ("invert --out-dir out --format heic x/a.png", "cannot write the format"),
@@ -72,7 +74,9 @@ def test_files_from(cpu):
 )
 def test_usage_errors_come_before_any_work(cpu, words, message):
     names = make("x/a.jpg", "x/a.png", "y/a.png", "y/b.png")
+    os.symlink("x/a.jpg", "link.png")
     assert message in cpu.refusal(*words.split(), status=2)
+    os.remove("link.png")
     assert tree(".") == list(names)
 
 
@@ -83,6 +87,24 @@ def test_bad_files_are_reported_and_the_rest_go_on(gpuimg):
     assert sorted(line.split(": ")[1] for line in lines[:2]) == ["cut.jpg", "gone.png"]
     assert "2 done, 0 skipped, 2 failed" in lines[2]
     assert tree("out") == ["a.png", "z.png"]
+
+
+def test_an_unreadable_folder_is_one_failure(cpu):
+    make("in/a.png", "in/locked/b.png")
+    os.chmod("in/locked", 0)
+    without_privilege = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0)
+    words = [*without_privilege, cpu.program, *"invert --recursive --out-dir out in".split()]
+    done = subprocess.run(words, env=cpu.environment(), capture_output=True)
+    os.chmod("in/locked", 0o700)
+    assert b"in/locked: Permission denied" in done.stderr and b"1 done, 0 skipped, 1 failed" in done.stderr
+
+
+def test_the_memory_budget_counts_what_a_chain_stores(cpu):
+    def peak(threads):
+        chain = f"enlarge 100 then rotate 90 then crop 4x4 --memory 10 --threads {threads} --out-dir out".split()
+        return cpu.peak_kb(*chain, *make(*(f"{number}.png" for number in range(8))))
+
+    assert peak(8) < 2 * peak(1)
 
 
 def test_a_killed_run_leaves_only_whole_files_and_resumes(cpu):

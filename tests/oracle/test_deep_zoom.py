@@ -142,18 +142,19 @@ def test_the_default_limit_grows_with_depth(cpu):
 
 def test_a_large_picture_streams(cpu):
     words = "mandel --center 9,9 --span 1 --size 8000x8000 --palette gray --threads 2".split()
-    done = subprocess.run(
-        ["time", "-f%M", cpu.program, *words], env=cpu.environment(), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    assert done.returncode == 0 and int(done.stderr) < 64000
+    assert cpu.peak_kb(*words) < 64000
 
 
-def test_a_long_render_shows_progress_on_a_terminal(cpu):
+@pytest.mark.parametrize(
+    "words, unit",
+    [("--span 3 --size 9000x900000", b"/900000 rows"), ("--center -0.1,0.1 --span 1e-90000", b"steps of the orbit")],
+)
+def test_a_long_render_shows_progress_on_a_terminal(cpu, words, unit):
     screen, terminal = os.openpty()
-    with cpu.start("mandel", "--span", 3, "--size", "9000x900000", stderr=terminal, stdout=subprocess.DEVNULL) as run:
+    with cpu.start("mandel", *words.split(), stderr=terminal, stdout=subprocess.DEVNULL) as run:
         shown = os.read(screen, 1000)
         run.kill()
-    assert b"/900000 rows" in shown and b"left" in shown
+    assert unit in shown
 
 
 @pytest.mark.parametrize(

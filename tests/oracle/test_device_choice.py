@@ -45,3 +45,9 @@ def test_bands_shrink_on_a_full_card(cpu, chain, threads):
 def test_what_cannot_shrink_is_refused_and_leaves_no_file(tmp_path, chain, capacity):
     message = SHIM.refusal(*chain.split(), "-", "out.ppm", data=to_pam(noise(301, 703, 3)), SHIM_CARD_BYTES=capacity)
     assert "GPU memory" in message and "--cpu" in message and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("chain", ["rotate 90", "equalize then sum", "sort"])
+def test_unless_the_gpu_is_required_a_file_that_does_not_fit_goes_to_the_cpu(cpu, tmp_path, chain):
+    (tmp_path / "in.pam").write_bytes(to_pam(noise(301, 703, 3)))
+    assert SHIM(*chain.split(), "in.pam", SHIM_CARD_BYTES="400000", GPUIMG_DEVICE="") == cpu(*chain.split(), "in.pam")

@@ -33,6 +33,13 @@ def test_the_frames_before_a_broken_one_come_out(cpu):
     assert b"standard input: truncated" in done.stderr
 
 
+def test_a_failure_does_not_wait_for_the_next_frame(cpu):
+    with cpu.start("median", 5, "--threads", 2, "-", "one.png") as run:
+        run.stdin.write(2 * to_pam(noise(300, 300, 1)))
+        run.stdin.flush()
+        assert run.wait(60) == 1 and b"several images" in run.stderr.read()
+
+
 def test_a_frame_too_large_to_hold_keeps_its_place(cpu):
     small, large = b"P5 1 1 255\n\1", to_pam(noise(120, 120, 1) // 128)
     Path("in.pgm").write_bytes(2 * small + large + 2 * small)

@@ -123,6 +123,25 @@ def test_a_killed_server_gives_a_clean_error_and_no_output(cpu, client, out):
         assert uses_server(client)
 
 
+def test_when_the_server_dies_files_are_done_locally(cpu, client):
+    Path("b.pam").write_bytes(IMAGE)
+    os.mkfifo("a.pam")
+    with serving(cpu) as server, client.start("invert", "--threads", 1, "--out-dir", "out", "a.pam", "b.pam") as run:
+        with open("a.pam", "wb") as pipe:
+            server.kill()
+            server.wait()
+            pipe.write(to_pam(noise(9, 9, 1)))
+        assert b"1 done, 0 skipped, 1 failed" in run.communicate()[1]
+    assert Path("out/b.pam").read_bytes() == cpu("invert", "--format", "pam", data=IMAGE)
+
+
+def test_a_large_image_is_held_back_in_bounded_memory(cpu, client):
+    words = "mandel --size 700x500 then enlarge 12 --threads 2".split()
+    with serving(cpu):
+        assert client(*words) == cpu(*words)
+        assert client.peak_kb(*words) < 64000
+
+
 def test_a_frozen_server_is_passed_over(cpu, client):
     with serving(cpu) as server:
         server.send_signal(signal.SIGSTOP)
