@@ -26,7 +26,7 @@ void append_int128(Bytes *out, __int128 value) {
 }
 
 void append_real(Bytes *out, double value, bool single) {
-    char text[32] = "nan";
+    char text[40] = "nan";
     /* %g drops trailing zeros, so the search can start at the digits that the type always keeps. */
     for (int digits = single ? 6 : 15; digits <= 17 && !isnan(value); digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);

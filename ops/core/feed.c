@@ -8,12 +8,8 @@ Feed feed_open(RowReader *reader) {
     return (Feed){.reader = reader, .kept = {.memory = &host_memory}};
 }
 
-static bool holds_everything(const Feed *feed) {
-    return row_count(feed->kept_rows) == feed->reader->shape.height;
-}
-
 bool feed_any_order(const Feed *feed) {
-    return feed->reader->any_order || holds_everything(feed);
+    return feed->reader->any_order || feed->holds_everything;
 }
 
 static Status read_until(Feed *feed, int64_t end, uint8_t *pixels, Error *error) {
@@ -38,6 +34,7 @@ Status feed_allow_any_order(Feed *feed, Error *error) {
     const Shape *shape = &feed->reader->shape;
     TRY(buffer_reserve(&feed->kept, image_bytes(shape), error));
     feed->kept_rows = all_rows(shape);
+    feed->holds_everything = true;
     return read_until(feed, shape->height, feed->kept.data, error);
 }
 
@@ -49,7 +46,7 @@ Status feed_read(Feed *feed, RowRange rows, int64_t keep_from, uint8_t *pixels, 
     if (reused > 0)
         memcpy(pixels, feed->kept.data + (rows.first - feed->kept_rows.first) * stride,
                (size_t)(reused * stride));
-    if (holds_everything(feed)) return STATUS_OK;
+    if (feed->holds_everything) return STATUS_OK;
 
     TRY(skip_until(feed, rows.first, error));
     TRY(read_until(feed, rows.end, pixels + reused * stride, error));

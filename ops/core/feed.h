@@ -9,6 +9,7 @@ typedef struct {
     int64_t next_row; /* of an in-order reader */
     Buffer kept;      /* rows already read that a later band needs */
     RowRange kept_rows;
+    bool holds_everything;
 } Feed;
 
 Feed feed_open(RowReader *reader);
