@@ -35,8 +35,8 @@ static Status write_stored(RowWriter *writer, const uint8_t *pixels, Error *erro
     Encoder *encoder = codec->encoder;
     int quality = encoder->options.quality;
     codec->compressed.size = 0;
-    TRY(cuda_jpeg_encode(&codec->compressor, &codec->shape, pixels, quality,
-                         quality >= JPEG_FULL_CHROMA_QUALITY, &codec->compressed, error));
+    TRY(cuda_jpeg_encode(&codec->shape, pixels, quality, quality >= JPEG_FULL_CHROMA_QUALITY,
+                         &codec->compressed, error));
     return jpeg_write_with_metadata(encoder->output, codec->compressed.data, codec->compressed.size,
                                     &encoder->metadata, error);
 }
@@ -50,6 +50,4 @@ RowWriter *gpu_codec_writer(GpuCodec *codec, Encoder *encoder) {
 void gpu_codec_close(GpuCodec *codec) {
     buffer_free(&codec->pixels);
     bytes_free(&codec->compressed);
-    cuda_jpeg_close_encoder(codec->compressor);
-    codec->compressor = NULL;
 }

@@ -11,7 +11,6 @@ typedef struct {
     RowWriter writer;
     Encoder *encoder;
     Shape shape;
-    CudaJpegEncoder *compressor;
     Bytes compressed;
 
     RowReader reader;

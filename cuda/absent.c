@@ -43,9 +43,7 @@ bool cuda_jpeg_decode(CudaJpeg image) {
     return false;
 }
 
-Status cuda_jpeg_encode(CudaJpegEncoder **encoder, const Shape *shape, const uint8_t *pixels, int quality,
-                        bool full_chroma, Bytes *file, Error *error) {
+Status cuda_jpeg_encode(const Shape *shape, const uint8_t *pixels, int quality, bool full_chroma, Bytes *file,
+                        Error *error) {
     return not_built(error);
 }
-
-void cuda_jpeg_close_encoder(CudaJpegEncoder *encoder) {}

@@ -154,19 +154,9 @@ static Status launch_passes(const Band *band, Blur blur, Error *error) {
 Status launch_blur(const Band *band, Error *error) {
     const Shape &shape = band->stage->in;
     const auto *params = static_cast<const BlurParams *>(band->stage->params);
-    Blur blur = {band->in,
-                 band->out,
-                 static_cast<const float *>(band->table),
-                 int32_t(row_bytes(&shape)),
-                 int32_t(row_samples(&shape)),
-                 shape.channels,
-                 int32_t(row_count(band->in_rows)),
-                 int32_t(row_count(band->out_rows)),
-                 int32_t(band->out_rows.first - band->in_rows.first),
-                 params->radius,
-                 params->taps,
-                 shape.maxval,
-                 float(params->amount)};
+    Blur blur = {filter_band(band), static_cast<const float *>(band->table),
+                 params->radius,    params->taps,
+                 shape.maxval,      float(params->amount)};
     return with_layout<1, 2, 3, 4>(shape, [&](auto sample, auto channels) {
         using T = decltype(sample);
         return blur.taps <= CHUNK_TAPS ? launch_fused<T, channels>(band, blur, error)

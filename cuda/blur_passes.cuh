@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/core/divider.cuh"
+#include "cuda/core/filter_band.cuh"
 #include "cuda/core/pack.cuh"
 
 extern "C" {
@@ -22,12 +23,8 @@ struct alignas(COUNT * sizeof(float)) Floats {
 };
 using Quad = Floats<QUAD>;
 
-struct Blur {
-    const uint8_t *in;
-    uint8_t *out;
+struct Blur : FilterBand {
     const float *weights;
-    int32_t stride, samples, channels; // of a row
-    int32_t in_rows, out_rows, top;    // `top` is the input row that lies under the first output row
     int32_t radius, taps;
     uint32_t maxval;
     float amount;

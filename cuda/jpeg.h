@@ -17,9 +17,6 @@ typedef struct {
 /* Waits until it is done. Calls from many threads are gathered into batches. False if nvJPEG cannot take it. */
 bool cuda_jpeg_decode(CudaJpeg image);
 
-/* One for each thread; it starts as NULL. */
-typedef struct CudaJpegEncoder CudaJpegEncoder;
-
-Status cuda_jpeg_encode(CudaJpegEncoder **encoder, const Shape *shape, const uint8_t *pixels, int quality,
-                        bool full_chroma, Bytes *file, Error *error);
-void cuda_jpeg_close_encoder(CudaJpegEncoder *encoder);
+/* Appends to `file`. Calls from many threads take turns. */
+Status cuda_jpeg_encode(const Shape *shape, const uint8_t *pixels, int quality, bool full_chroma, Bytes *file,
+                        Error *error);

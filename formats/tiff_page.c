@@ -107,7 +107,7 @@ static uint32_t stored_sample(const uint8_t *row, int64_t index, int bits) {
     if (bits == 8 || bits == 16) return get_sample(row, index, bits == 16);
     uint32_t value = 0;
     for (int64_t bit = index * bits; bit < (index + 1) * bits; bit++)
-        value = value << 1 | (row[bit >> 3] >> (7 - (bit & 7)) & 1U);
+        value = value << 1 | ((uint32_t)row[bit >> 3] >> (7 - (bit & 7)) & 1);
     return value;
 }
 

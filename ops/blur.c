@@ -53,7 +53,7 @@ static Status plan_sharpen(Stage *stage, Error *error) {
 
 static RowRange needs(const Stage *stage, RowRange out) {
     int radius = ((const BlurParams *)stage->params)->radius;
-    return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
+    return rows_around(&stage->in, out, radius);
 }
 
 static double cpu_cost(const Stage *stage) {

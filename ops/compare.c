@@ -15,6 +15,11 @@ static const Option options[] = {
     {0},
 };
 
+typedef struct {
+    uint64_t differing, largest;
+    __int128 squares, ssim;
+} Totals;
+
 static const CompareParams defaults = {.max_diff = MAX_MAXVAL};
 
 /* Wang, Bovik, Sheikh and Simoncelli's constants. */
@@ -47,11 +52,11 @@ static Status plan(Stage *stage, Error *error) {
     stage->table = params->reference.pixels.data;
     stage->table_bytes = image_bytes(a);
     stage->borrows_table = true;
-    return STATUS_OK;
+    return stage_allocate_totals(stage, sizeof(Totals), error);
 }
 
 static RowRange needs(const Stage *stage, RowRange out) {
-    return (RowRange){max64(out.first - SSIM_RADIUS, 0), min64(out.end + SSIM_RADIUS, stage->in.height)};
+    return rows_around(&stage->in, out, SSIM_RADIUS);
 }
 
 static const uint8_t *reference_row(const Band *band, int64_t y) {
@@ -129,23 +134,23 @@ ALWAYS_INLINE Status compare(const Band *band, Error *error) {
 SIMD_CLONES(compare)
 
 static void merge(Stage *stage, const void *result, RowRange rows) {
-    CompareParams *params = stage->params;
+    Totals *totals = stage->totals;
     const ComparePartial *partial = result;
-    params->differing += partial->differing;
-    if (partial->largest > params->largest) params->largest = partial->largest;
-    params->squares += partial->squares;
-    params->ssim += partial->ssim;
+    totals->differing += partial->differing;
+    if (partial->largest > totals->largest) totals->largest = partial->largest;
+    totals->squares += partial->squares;
+    totals->ssim += partial->ssim;
 }
 
 static void report(const Stage *stage, bool json, Bytes *out) {
     static const char *const names[] = {"differing_pixels", "max_diff", "psnr", "ssim"};
-    const CompareParams *params = stage->params;
+    const Totals *totals = stage->totals;
     const Shape *shape = &stage->in;
     double peak = (double)shape->maxval * shape->maxval * (double)(row_samples(shape) * shape->height);
     double windows = (double)(ssim_row_samples(shape) * row_count(ssim_rows(shape, all_rows(shape))));
-    double figures[] = {(double)params->differing, (double)params->largest,
-                        params->squares ? 10 * log10(peak / (double)params->squares) : INFINITY,
-                        windows > 0 ? (double)params->ssim / SSIM_UNIT / windows : NAN};
+    double figures[] = {(double)totals->differing, (double)totals->largest,
+                        totals->squares ? 10 * log10(peak / (double)totals->squares) : INFINITY,
+                        windows > 0 ? (double)totals->ssim / SSIM_UNIT / windows : NAN};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         bytes_printf(out, json ? "%s\"%s\":" : "%s%s ", i == 0 ? "" : json ? "," : "\n", names[i]);
         if (json && !isfinite(figures[i]))
@@ -157,9 +162,10 @@ static void report(const Stage *stage, bool json, Bytes *out) {
 
 static Status judge(const Stage *stage, Error *error) {
     const CompareParams *params = stage->params;
-    if (params->largest <= (uint64_t)params->max_diff) return STATUS_OK;
+    const Totals *totals = stage->totals;
+    if (totals->largest <= (uint64_t)params->max_diff) return STATUS_OK;
     return FAIL(error, "it differs from %s by %" PRIu64 ", which is above --max-diff %" PRId64,
-                params->reference.path, params->largest, params->max_diff);
+                params->reference.path, totals->largest, params->max_diff);
 }
 
 static double cpu_cost(const Stage *stage) {

@@ -21,8 +21,6 @@ typedef struct {
     Companion reference;
     int64_t max_diff;
     SsimWindow window; /* planned */
-    uint64_t differing, largest;
-    __int128 squares, ssim;
 } CompareParams;
 
 extern const Op compare_op;

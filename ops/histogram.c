@@ -2,15 +2,13 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "ops/core/tally.h"
 
 static Status plan(Stage *stage, Error *error) {
     stage->partial_bytes = value_count(&stage->in) * stage->in.channels * (int64_t)sizeof(int64_t);
-    stage->totals = calloc(1, (size_t)stage->partial_bytes);
-    return stage->totals ? STATUS_OK : FAIL_MEMORY(error);
+    return stage_allocate_totals(stage, stage->partial_bytes, error);
 }
 
 static Status count_plain(const Band *band, Error *error) {

@@ -26,7 +26,7 @@ static Status plan(Stage *stage, Error *error) {
 
 static RowRange needs(const Stage *stage, RowRange out) {
     int radius = median_radius(stage);
-    return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
+    return rows_around(&stage->in, out, radius);
 }
 
 static const BandFunction *method_for(const Stage *stage) {

@@ -150,7 +150,7 @@ static Status morphology_avx512(const Band *band, Error *error) {
 
 static RowRange needs(const Stage *stage, RowRange out) {
     int64_t radius = ((const MorphologyParams *)stage->params)->radius;
-    return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
+    return rows_around(&stage->in, out, radius);
 }
 
 static double cpu_cost(const Stage *stage) {

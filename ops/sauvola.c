@@ -22,7 +22,7 @@ static Status plan(Stage *stage, Error *error) {
 
 static RowRange needs(const Stage *stage, RowRange out) {
     int64_t radius = ((const SauvolaParams *)stage->params)->window / 2;
-    return (RowRange){max64(out.first - radius, 0), min64(out.end + radius, stage->in.height)};
+    return rows_around(&stage->in, out, radius);
 }
 
 /* One number for each sample. When packed, `sums` holds both. */

@@ -29,12 +29,17 @@ static const Option options[] = {
     {0},
 };
 
+typedef struct {
+    __int128 integers[MAX_CHANNELS];
+    double floats[MAX_CHANNELS];
+} Totals;
+
 static Status plan(Stage *stage, Error *error) {
     stage->partial_bytes = sizeof(SumPartial);
     /* The order of a float sum must not depend on the bands, so there is one. */
     stage->needs_whole_input = stage->in.type == SAMPLE_F32;
     if (stage->needs_whole_input) stage->row_multiple = stage->in.height;
-    return STATUS_OK;
+    return stage_allocate_totals(stage, sizeof(Totals), error);
 }
 
 /* Samples are added down columns of narrow counters, which vectorise well, and those are emptied before
@@ -106,26 +111,27 @@ static int sum_count(const Stage *stage) {
 }
 
 static void merge(Stage *stage, const void *result, RowRange rows) {
-    SumParams *params = stage->params;
+    Totals *totals = stage->totals;
     const SumPartial *partial = result;
     for (int c = 0; c < MAX_CHANNELS; c++)
-        params->integers[c % sum_count(stage)] +=
+        totals->integers[c % sum_count(stage)] +=
             partial->low[c] + (__int128)partial->high[c] * (INT64_C(1) << 32);
     for (int i = 0; i < FLOAT_SUMS; i++)
-        params->floats[i % sum_count(stage)] += partial->floats[i];
+        totals->floats[i % sum_count(stage)] += partial->floats[i];
 }
 
 static void report(const Stage *stage, bool json, Bytes *out) {
     const SumParams *params = stage->params;
+    const Totals *totals = stage->totals;
     if (json) bytes_printf(out, params->by_channel ? "\"sums\":[" : "\"sum\":");
     for (int c = 0; c < sum_count(stage); c++) {
         if (c > 0) bytes_printf(out, json ? "," : " ");
         if (stage->in.type != SAMPLE_F32)
-            append_int128(out, params->integers[c]);
-        else if (json && !isfinite(params->floats[c]))
+            append_int128(out, totals->integers[c]);
+        else if (json && !isfinite(totals->floats[c]))
             bytes_printf(out, "null");
         else
-            append_real(out, params->floats[c], false);
+            append_real(out, totals->floats[c], false);
     }
     if (json && params->by_channel) bytes_printf(out, "]");
 }

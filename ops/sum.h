@@ -27,8 +27,6 @@ enum {
 typedef struct {
     bool by_channel;
     Method method;
-    __int128 integers[MAX_CHANNELS];
-    double floats[MAX_CHANNELS];
 } SumParams;
 
 extern const Op sum_op;

@@ -69,10 +69,6 @@ Status rig_download(Rig *rig, Buffer *result, Error *error) {
     return copy(rig, result->data, rig->out.data, rig_result_bytes(rig), error);
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 Measurement summarise(double *ms, int runs) {
     qsort(ms, (size_t)runs, sizeof *ms, compare_doubles);
     return (Measurement){ms[runs / 2], ms[0], ms[runs - 1]};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 #include "cli/server/protocol.h"
 #include "cli/server/stock.h"
@@ -13,7 +12,7 @@ typedef struct {
     pthread_cond_t stream_ended;
     int streams;
     Block *blocks[MAX_BLOCKS];
-    atomic_bool device_failed;
+    bool device_failed;
 } Session;
 
 /* Serves until the client goes, then takes back all that it held. False if the device is no longer sound. */

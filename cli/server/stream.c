@@ -37,9 +37,12 @@ static void copy(Stream *stream, void *to, const void *from, int64_t size) {
 
 static void finish_work(Stream *stream) {
     Error error;
-    if (stream->backend->wait(stream->worker->stream, &error) == STATUS_OK) return;
-    stream->outcome = (Reply){.status = STATUS_FAILED, .error = error};
-    stream->session->device_failed = true;
+    bool failed = stream->backend->wait(stream->worker->stream, &error) != STATUS_OK;
+    if (failed) stream->outcome = (Reply){.status = STATUS_FAILED, .error = error};
+    /* The lock also publishes this stream's results to the client's other streams. */
+    pthread_mutex_lock(&stream->session->lock);
+    stream->session->device_failed |= failed;
+    pthread_mutex_unlock(&stream->session->lock);
 }
 
 static bool receive_into(const Stream *stream, Buffer *buffer, int64_t size) {

@@ -5,14 +5,15 @@
 #include <dlfcn.h>
 #include <nvjpeg.h>
 #include <stdio.h>
-#include <stdlib.h>
+
+#include <mutex>
 
 // clang-format off
 #define NVJPEG_FUNCTIONS(X)                                                                                    \
     X(CreateEx) X(JpegStateCreate) X(JpegStreamCreate) X(JpegStreamDestroy) X(JpegStreamParseHeader)           \
     X(DecodeBatchedSupported) X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate)                \
-    X(EncoderStateDestroy) X(EncoderParamsCreate) X(EncoderParamsDestroy) X(EncoderParamsSetQuality)           \
-    X(EncoderParamsSetSamplingFactors) X(EncodeImage) X(EncodeYUV) X(EncodeRetrieveBitstream)
+    X(EncoderParamsCreate) X(EncoderParamsSetQuality) X(EncoderParamsSetSamplingFactors) X(EncodeImage)        \
+    X(EncodeYUV) X(EncodeRetrieveBitstream)
 // clang-format on
 
 #define NVJPEG_MEMBER(name) decltype(&nvjpeg##name) name;
@@ -88,51 +89,47 @@ bool jpeg_decode_batch(int decoder, const CudaJpeg *images, int count) {
     return cudaStreamSynchronize(stream) == cudaSuccess && queued;
 }
 
-struct CudaJpegEncoder {
+// Encoders that run at once, or that share the decoder's handle, hold the decoder up. So there is one, apart.
+static struct {
+    nvjpegHandle_t library;
     cudaStream_t stream;
     nvjpegEncoderState_t state;
     nvjpegEncoderParams_t params;
-    int quality;
-};
+    int quality_set;
+    nvjpegChromaSubsampling_t chroma_set = NVJPEG_CSS_UNKNOWN;
+} encoder;
 
-Status cuda_jpeg_encode(CudaJpegEncoder **encoder, const Shape *shape, const uint8_t *pixels, int quality,
-                        bool full_chroma, Bytes *file, Error *error) {
-    if (!*encoder) *encoder = static_cast<CudaJpegEncoder *>(calloc(1, sizeof **encoder));
-    if (!*encoder) return FAIL_MEMORY(error);
-    auto &[stream, state, params, quality_set] = **encoder;
+Status cuda_jpeg_encode(const Shape *shape, const uint8_t *pixels, int quality, bool full_chroma, Bytes *file,
+                        Error *error) {
+    static std::mutex turn;
+    std::lock_guard<std::mutex> guard(turn);
+    auto &[library, stream, state, params, quality_set, chroma_set] = encoder;
+    if (!library) NVJPEG_TRY(CreateEx(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, 0, &library));
     if (!stream) CUDA_TRY(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    if (!state) NVJPEG_TRY(EncoderStateCreate(handle, &state, stream));
-    if (!params) NVJPEG_TRY(EncoderParamsCreate(handle, &params, stream));
-    if (quality_set != quality) NVJPEG_TRY(EncoderParamsSetQuality(params, quality, stream));
-    quality_set = quality;
-
+    if (!state) NVJPEG_TRY(EncoderStateCreate(library, &state, stream));
+    if (!params) NVJPEG_TRY(EncoderParamsCreate(library, &params, stream));
     nvjpegChromaSubsampling_t chroma = shape->channels == 1 ? NVJPEG_CSS_GRAY
                                        : full_chroma        ? NVJPEG_CSS_444
                                                             : NVJPEG_CSS_420;
-    NVJPEG_TRY(EncoderParamsSetSamplingFactors(params, chroma, stream));
+    if (quality_set != quality) NVJPEG_TRY(EncoderParamsSetQuality(params, quality, stream));
+    if (chroma_set != chroma) NVJPEG_TRY(EncoderParamsSetSamplingFactors(params, chroma, stream));
+    quality_set = quality, chroma_set = chroma;
+
     nvjpegImage_t source = {{const_cast<uint8_t *>(pixels)}, {size_t(row_bytes(shape))}};
     int width = int(shape->width), height = int(shape->height);
     if (shape->channels == 1)
-        NVJPEG_TRY(EncodeYUV(handle, state, params, &source, chroma, width, height, stream));
+        NVJPEG_TRY(EncodeYUV(library, state, params, &source, chroma, width, height, stream));
     if (shape->channels == 3)
-        NVJPEG_TRY(EncodeImage(handle, state, params, &source, NVJPEG_INPUT_RGBI, width, height, stream));
+        NVJPEG_TRY(EncodeImage(library, state, params, &source, NVJPEG_INPUT_RGBI, width, height, stream));
 
     size_t size = 0;
-    NVJPEG_TRY(EncodeRetrieveBitstream(handle, state, nullptr, &size, stream));
+    NVJPEG_TRY(EncodeRetrieveBitstream(library, state, nullptr, &size, stream));
     CUDA_TRY(cudaStreamSynchronize(stream));
     uint8_t *room = bytes_extend(file, size);
     if (!room) return FAIL_MEMORY(error);
-    NVJPEG_TRY(EncodeRetrieveBitstream(handle, state, room, &size, stream));
+    NVJPEG_TRY(EncodeRetrieveBitstream(library, state, room, &size, stream));
     CUDA_TRY(cudaStreamSynchronize(stream));
     return STATUS_OK;
-}
-
-void cuda_jpeg_close_encoder(CudaJpegEncoder *encoder) {
-    if (!encoder) return;
-    if (encoder->params) nv.EncoderParamsDestroy(encoder->params);
-    if (encoder->state) nv.EncoderStateDestroy(encoder->state);
-    if (encoder->stream) cudaStreamDestroy(encoder->stream);
-    free(encoder);
 }
 
 #elif defined(__CUDACC__)
@@ -153,10 +150,8 @@ bool jpeg_decode_batch(int, const CudaJpeg *, int) {
     return false;
 }
 
-Status cuda_jpeg_encode(CudaJpegEncoder **, const Shape *, const uint8_t *, int, bool, Bytes *, Error *error) {
+Status cuda_jpeg_encode(const Shape *, const uint8_t *, int, bool, Bytes *, Error *error) {
     return cuda_jpeg_open(error);
 }
-
-void cuda_jpeg_close_encoder(CudaJpegEncoder *) {}
 
 #endif

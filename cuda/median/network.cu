@@ -1,6 +1,7 @@
 // Small medians, by a selection network on two 16-bit lanes an int. The lanes hold the upper and the lower half
 // of a tile, so a pixel's neighbour is a whole int away and one network serves every depth and channel count.
 #include "cuda/core/divider.cuh"
+#include "cuda/core/filter_band.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/store_row.cuh"
 #include "cuda/median.cuh"
@@ -10,11 +11,7 @@
 constexpr int THREADS = 128, STAGED_SAMPLES = 4 * THREADS;
 constexpr int LANE_ROWS = 8, TILE_ROWS = 2 * LANE_ROWS;
 
-struct Tiling {
-    const uint8_t *in;
-    uint8_t *out;
-    int32_t stride, samples, channels;
-    int32_t in_rows, out_rows, rows_above; // the input starts `rows_above` before the output
+struct Tiling : FilterBand {
     int32_t tile_samples;
     Divider tiles_across;
 };
@@ -49,7 +46,7 @@ __device__ void stage_tile(const Tiling &job, int top, int left, StagedRow *stag
     int first = left - RADIUS * job.channels + 4 * int(threadIdx.x);
     if (first >= job.samples + RADIUS * job.channels) return;
     Words<sizeof(T)> quads[TILE_ROWS + 2 * RADIUS];
-    load_quads<T>(job, top + job.rows_above - RADIUS, first, quads);
+    load_quads<T>(job, top + job.top - RADIUS, first, quads);
 #pragma unroll
     for (int i = 0; i < LANE_ROWS + 2 * RADIUS; i++) {
         auto lanes = [&](int s) {
@@ -127,16 +124,7 @@ Status launch_median_network(const Band *band, Error *error) {
     int radius = median_radius(band->stage);
     int tile_samples = (STAGED_SAMPLES - 2 * radius * shape.channels) / PACK_BYTES * PACK_BYTES;
     int64_t across = ceil_div(row_samples(&shape), tile_samples);
-    Tiling job = {band->in,
-                  band->out,
-                  int32_t(row_bytes(&shape)),
-                  int32_t(row_samples(&shape)),
-                  shape.channels,
-                  int32_t(row_count(band->in_rows)),
-                  int32_t(row_count(band->out_rows)),
-                  int32_t(band->out_rows.first - band->in_rows.first),
-                  tile_samples,
-                  Divider(across)};
+    Tiling job = {filter_band(band), tile_samples, Divider(across)};
     Grid grid = {across * ceil_div(job.out_rows, TILE_ROWS), THREADS,
                  (LANE_ROWS + 2 * radius) * int64_t(sizeof(StagedRow)) +
                      TILE_ROWS * STAGED_SAMPLES * sample_bytes(shape.type)};

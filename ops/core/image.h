@@ -59,6 +59,12 @@ SHARED_FN RowRange all_rows(const Shape *shape) {
     return rows;
 }
 
+/* With `radius` more on either side, as far as the image has them. */
+SHARED_FN RowRange rows_around(const Shape *shape, RowRange rows, int64_t radius) {
+    RowRange around = {max64(rows.first - radius, 0), min64(rows.end + radius, shape->height)};
+    return around;
+}
+
 SHARED_FN bool has_alpha(const Shape *shape) {
     return shape->channels % 2 == 0;
 }

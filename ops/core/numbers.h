@@ -42,3 +42,8 @@ SHARED_FN int64_t gcd64(int64_t a, int64_t b) {
     }
     return a;
 }
+
+/* For qsort(). */
+static inline int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

@@ -23,6 +23,11 @@ Status stage_allocate_table(Stage *stage, int64_t size, Error *error) {
     return stage->table ? STATUS_OK : FAIL_MEMORY(error);
 }
 
+Status stage_allocate_totals(Stage *stage, int64_t size, Error *error) {
+    stage->totals = calloc(1, (size_t)size);
+    return stage->totals ? STATUS_OK : FAIL_MEMORY(error);
+}
+
 void stage_free(Stage *stage) {
     free(stage->params);
     if (!stage->borrows_table) free(stage->table);

@@ -30,7 +30,7 @@ typedef struct {
     void *table;               /* constants, such as weights, that go to the device once */
     int64_t table_bytes;
     bool borrows_table;    /* it outlives the stage, and is not freed with it */
-    void *totals;          /* optional, from malloc(): what a reduction has merged so far */
+    void *totals;          /* what a reduction has merged; not in `params`, which bands read meanwhile */
     int64_t partial_bytes; /* a reduction's result for one band */
 } Stage;
 
@@ -115,6 +115,9 @@ Status stage_become(Stage *stage, const Op *op, const void *params, Error *error
 
 /* Gives the stage a zeroed table in place of any that it had. */
 Status stage_allocate_table(Stage *stage, int64_t size, Error *error);
+
+/* Gives a reduction zeroed totals. */
+Status stage_allocate_totals(Stage *stage, int64_t size, Error *error);
 
 void stage_free(Stage *stage);
 

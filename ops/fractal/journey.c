@@ -112,10 +112,6 @@ static Status fill_in_table(const Journey *journey, Scene *scene, Stage *stage, 
     return STATUS_OK;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Tries a few samples, so that most of the picture spans about one cycle of the palette at any depth. */
 static double fitting_density(Scene scene, const uint8_t *table) {
     enum { SIDE = 12, MOST_STEPS = 1 << 20 };

@@ -37,8 +37,8 @@ bool jpeg_decode_batch(int, const CudaJpeg *images, int count) {
     return true;
 }
 
-Status cuda_jpeg_encode(CudaJpegEncoder **, const Shape *shape, const uint8_t *pixels, int quality,
-                        bool full_chroma, Bytes *file, Error *error) {
+Status cuda_jpeg_encode(const Shape *shape, const uint8_t *pixels, int quality, bool full_chroma, Bytes *file,
+                        Error *error) {
     jpeg_compress_struct jpeg;
     jpeg_error_mgr errors;
     unsigned char *data = nullptr;
@@ -61,5 +61,3 @@ Status cuda_jpeg_encode(CudaJpegEncoder **, const Shape *shape, const uint8_t *p
     free(data);
     return bytes_status(file, error);
 }
-
-void cuda_jpeg_close_encoder(CudaJpegEncoder *) {}
