@@ -1,10 +1,12 @@
 /* Checks every SIMD variant and every kernel against plain C, byte for byte. Prints TAP.
  *
- *     parity [--cuda-only] [--quick] [TEXT]
+ *     parity [--cuda-only] [--quick] [K/N] [TEXT]
  *
- * --quick tries a seventh of the inputs, for slow sanitizers. TEXT keeps the cases that contain it. */
+ * --quick tries a seventh of the inputs, for slow sanitizers. K/N keeps every Nth case from the Kth,
+ * and TEXT those that contain it. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cuda/backend.h"
@@ -122,16 +124,22 @@ static bool report_case(const Case *test, Status status, const Error *error, int
 int main(int argc, char **argv) {
     bool cuda_only = false, quick = false, passed = true;
     const char *filter = "";
+    long share = 1, shares = 1;
     for (int i = 1; i < argc; i++) {
         cuda_only |= strcmp(argv[i], "--cuda-only") == 0;
         quick |= strcmp(argv[i], "--quick") == 0;
-        if (argv[i][0] != '-') filter = argv[i];
+        char *end = NULL;
+        long number = strtol(argv[i], &end, 10);
+        if (*end == '/')
+            share = number, shares = max64(strtol(end + 1, NULL, 10), 1);
+        else if (argv[i][0] != '-')
+            filter = argv[i];
     }
     for (int i = 0; i < VARIANTS; i++)
         open_variant(i, i == CUDA || !cuda_only);
     int number = 0;
     for (const Case *test = cases; test->chain; test++) {
-        if (!strstr(test->chain, filter)) continue;
+        if (!strstr(test->chain, filter) || (test - cases) % shares != share - 1) continue;
         Error error;
         passed &= report_case(test,
                               run_case(test,
