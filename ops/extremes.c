@@ -14,7 +14,7 @@ ALWAYS_INLINE void pick_samples(uint8_t *out, const uint8_t *const *runs, int co
                                 bool greatest) {
     const uint8_t *a = runs[0], *b = runs[1], *c = runs[count > 2 ? 2 : 0], *d = runs[count - 1];
     int64_t samples = wide ? size / 2 : size;
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int64_t i = 0; i < samples; i++) {
         uint32_t value = extreme(get_sample(a, i, wide), get_sample(b, i, wide), wide, greatest);
         if (count > 2) value = extreme(value, get_sample(c, i, wide), wide, greatest);

@@ -36,7 +36,7 @@ ALWAYS_INLINE const uint8_t *mirrored_row(const Band *band, int64_t y) {
 
 ALWAYS_INLINE void add_row(Moments columns, const uint8_t *row, uint32_t times, int64_t count, bool wide,
                            bool packed) {
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int64_t i = 0; i < count; i++) {
         uint32_t value = get_sample(row, i, wide);
         uint64_t sum = (uint64_t)value * times, squares = sum * value;
@@ -47,7 +47,7 @@ ALWAYS_INLINE void add_row(Moments columns, const uint8_t *row, uint32_t times, 
 
 ALWAYS_INLINE void swap_rows(Moments columns, const uint8_t *entering, const uint8_t *leaving, int64_t count,
                              bool wide, bool packed) {
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int64_t i = 0; i < count; i++) {
         uint32_t enters = get_sample(entering, i, wide), leaves = get_sample(leaving, i, wide);
         columns.sums[i] += packed ? packed_change(enters, leaves) : (uint64_t)enters - leaves;
@@ -109,7 +109,7 @@ ALWAYS_INLINE uint64_t squares_at(Moments windows, int64_t i, bool packed) {
 ALWAYS_INLINE void judge(SauvolaParams params, Moments windows, const uint8_t *in, uint8_t *out, int64_t count,
                          bool wide, bool packed) {
     uint8_t doubts[PIECE * MAX_CHANNELS];
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int64_t i = 0; i < count; i++) {
         SauvolaGuess guess = sauvola_guess(&params, get_sample(in, i, wide), sum_at(windows, i, packed),
                                            squares_at(windows, i, packed));

@@ -12,6 +12,13 @@ Isa isa_best(void);
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Before a loop whose pointers GCC cannot tell apart. Clang checks them at run time. */
+#ifdef __clang__
+#define INDEPENDENT_ITERATIONS
+#else
+#define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 #ifdef __x86_64__
 #define HAVE_X86_SIMD 1
 #define TARGET_AVX2 __attribute__((target("avx2,fma")))

@@ -100,7 +100,7 @@ ALWAYS_INLINE void stage_row(uint8_t *to, const uint8_t *row, int64_t first, int
 ALWAYS_INLINE void exchange_chunks(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t *restrict low,
                                    uint8_t *restrict high, bool keep_low, bool keep_high, bool wide) {
     const int count = wide ? CHUNK_BYTES / 2 : CHUNK_BYTES;
-#pragma GCC ivdep
+    INDEPENDENT_ITERATIONS
     for (int i = 0; i < count; i++) {
         uint32_t x = get_sample(a, i, wide), y = get_sample(b, i, wide);
         if (keep_low) put_sample(low, i, wide, x < y ? x : y);

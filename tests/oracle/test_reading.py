@@ -218,9 +218,8 @@ def test_tga(cpu, mode, options):
 
 @pytest.mark.parametrize("disposal", ["none", "background", "previous"])
 def test_gif_frames_are_what_the_screen_shows(cpu, disposal):
-    frames = (
-        f"-size 20x16 xc:red -dispose {disposal} -size 6x5 -page +2+3 xc:blue -page +5+5 xc:lime -page +9+1 xc:white"
-    )
+    patches = "( xc:blue -repage +2+3 ) ( xc:lime -repage +5+5 ) ( xc:white -repage +9+1 )"
+    frames = f"-size 20x16 xc:red -dispose {disposal} -size 6x5 {patches}"
     magick("-dispose", "none", *frames.split(), "in.gif")
     magick("in.gif", "-background", "none", "-coalesce", "frame-%d.png")
     screens = all_from_pam(cpu("convert", "--format", "pam", "in.gif"))
