@@ -35,7 +35,7 @@ static Status parse_type(const char *text, NpyHeader *header, Error *error) {
     int64_t size = 0;
     text += kind != '\0';
     if (!scan_whole_number(&text, &size)) return unsupported_type('\0', 0, error);
-    header->is_bool = kind == 'b';
+    header->is_bool = kind == 'b' && size == 1;
     for (header->type = SAMPLE_U8; header->type <= SAMPLE_F32; header->type++)
         if ((header->is_bool ? 'u' : kind) == kinds[header->type] && size == sample_bytes(header->type))
             return STATUS_OK;

@@ -93,6 +93,11 @@ def test_sample_types_that_we_lack_are_named(cpu):
     assert "floating-point" in cpu.refusal("convert", "in.tif")
 
 
+def test_a_bool_of_two_bytes_is_refused(cpu):
+    np.save("in.npy", np.full((2, 2), 999, "<u2"))
+    assert "dtype" in cpu.refusal("invert", data=Path("in.npy").read_bytes().replace(b"<u2", b"<b2"))
+
+
 def test_a_raw_file_is_not_taken_for_its_thumbnail(cpu):
     with tifffile.TiffWriter("in.dng") as file:
         file.write(photo(16, 12), photometric="rgb", subfiletype=1, subifds=1)
