@@ -4,8 +4,9 @@
 # Debian's interpreter is the one that sees the packages from `make deps`.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
+# The shim ignores launch bounds and need not unroll, which the last three warnings object to.
 SHIM_FLAGS := -std=c++17 -Itests/shim $(COMMON_FLAGS) -fno-strict-aliasing $(WARNINGS) -Wno-unknown-pragmas \
-	-DCUDA_TARGETS='"the host shim"' $(CXXFLAGS)
+	-Wno-unused-const-variable -Wno-pass-failed -DCUDA_TARGETS='"the host shim"' $(CXXFLAGS)
 SHIM_OBJECTS := $(patsubst %,$(BUILD)/shim/%.o,$(CUDA_SOURCES) $(wildcard tests/shim/*.cpp))
 PARITY_OBJECTS := $(call objects,$(wildcard tests/parity/*.c)) $(HOST_OBJECTS)
 

@@ -18,7 +18,7 @@ bool input_shape(int index, Shape *shape) {
     if (size >= (int)COUNT_OF(sizes)) return false;
     if (layout >= PICTURE_LAYOUTS) {
         *shape = (Shape){sizes[size][0], sizes[size][1], size % MAX_CHANNELS + 1,
-                         SAMPLE_I32 + layout - PICTURE_LAYOUTS};
+                         (SampleType)(SAMPLE_I32 + layout - PICTURE_LAYOUTS)};
         if (size % 3 == 0) *shape = list_shape(image_samples(shape), shape->type, 0);
         return true;
     }
