@@ -32,7 +32,7 @@ Status cuda_open_backend(Backend *backend, Error *error) {
 
 Status cuda_mandel_trip(const Stage *stage, RowRange rows, int32_t *counts, double ms[TRIP_PHASES],
                         Error *error) {
-    return cuda_open_backend(NULL, error);
+    return not_built(error);
 }
 
 Status cuda_jpeg_open(Error *error) {

@@ -35,9 +35,10 @@ static Status run_file(Runner *runner, const char *in, const char *path, Error *
 
 static void record(Batch *batch, bool skipped, Status status, const Error *error) {
     pthread_mutex_lock(&batch->lock);
-    if (status != STATUS_OK && batch->worst != STATUS_NO_GPU) print_error(error);
-    if (status != STATUS_OK && batch->worst != STATUS_NO_GPU)
+    if (status != STATUS_OK && batch->worst != STATUS_NO_GPU) {
+        print_error(error);
         batch->worst = status == STATUS_NO_GPU ? status : STATUS_FAILED;
+    }
     if (status == STATUS_NO_GPU) batch->next = batch->inputs->count;
     ++*(skipped ? &batch->skipped : status == STATUS_OK ? &batch->done : &batch->failed);
     progress_show(&batch->progress, batch->done + batch->failed, batch->inputs->count - batch->skipped);

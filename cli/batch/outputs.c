@@ -17,12 +17,12 @@ bool is_same_file(const char *a, const char *b) {
 
 void output_path(const InputList *list, int64_t index, const Settings *settings, char path[PATH_MAX + 1]) {
     const char *name = input_name(list, index), *old = extension_of(name), *folder = settings->out_dir;
-    const char *new = settings->format                                      ? settings->format
-                      : is_image_extension(old) && !write_format_named(old) ? "png"
-                                                                            : NULL;
-    int kept = (int)strlen(name) - (new &&old ? (int)strlen(old) + 1 : 0);
+    const char *extension = settings->format                                      ? settings->format
+                            : is_image_extension(old) && !write_format_named(old) ? "png"
+                                                                                  : NULL;
+    int kept = (int)strlen(name) - (extension && old ? (int)strlen(old) + 1 : 0);
     snprintf(path, PATH_MAX + 1, "%s%s%.*s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", kept,
-             name, new ? "." : "", new ? new : "");
+             name, extension ? "." : "", extension ? extension : "");
 }
 
 /* Sorted by `key`, these find two things that are equal in little memory. */
