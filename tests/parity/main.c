@@ -1,9 +1,9 @@
 /* Checks every SIMD variant and every kernel against plain C, byte for byte. Prints TAP.
  *
- *     parity [--cuda-only] [--quick] [K/N] [TEXT]
+ *     parity [--cuda-only] [--quick] [--one-thread] [K/N] [TEXT]
  *
- * --quick tries a seventh of the inputs, for slow sanitizers. K/N keeps every Nth case from the Kth,
- * and TEXT those that contain it. */
+ * --quick tries a seventh of the inputs, for slow sanitizers. --one-thread runs bands one after another.
+ * K/N keeps every Nth case from the Kth, and TEXT those that contain it. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@
 #include "tests/parity/inputs.h"
 #include "tests/parity/trial.h"
 
-enum { CUDA = ISA_COUNT, VARIANTS, SMALL_PIXELS = 5000, QUICK_STRIDE = 7, SPARSE_STRIDE = 3 };
+enum { CUDA = ISA_COUNT, VARIANTS, SMALL_PIXELS = 5000, QUICK_STRIDE = 7, SPARSE_STRIDE = 3, BAND_THREADS = 3 };
 
 typedef struct {
     const char *name;
@@ -30,7 +30,7 @@ typedef struct {
 static Variant variants[VARIANTS];
 static Bytes expected, actual;
 
-static void open_variant(int index, bool wanted) {
+static void open_variant(int index, bool wanted, int threads) {
     Variant *variant = &variants[index];
     variant->name = index == CUDA ? "cuda" : isa_names[index];
     variant->wanted = wanted;
@@ -42,7 +42,7 @@ static void open_variant(int index, bool wanted) {
         variant->backend = cpu_backend((Isa)index);
     variant->guarded = guard_backend(&variant->backend);
     variant->whole = (Executor){.backend = &variant->guarded.base, .threads = 1, .band_rows = MAX_SIDE};
-    variant->banded = (Executor){.backend = &variant->backend, .threads = 3};
+    variant->banded = (Executor){.backend = &variant->backend, .threads = threads};
 }
 
 static Status compare(const Trial *trial, Executor *executor, const char *how, Error *error) {
@@ -125,9 +125,11 @@ int main(int argc, char **argv) {
     bool cuda_only = false, quick = false, passed = true;
     const char *filter = "";
     long share = 1, shares = 1;
+    int threads = BAND_THREADS;
     for (int i = 1; i < argc; i++) {
         cuda_only |= strcmp(argv[i], "--cuda-only") == 0;
         quick |= strcmp(argv[i], "--quick") == 0;
+        if (strcmp(argv[i], "--one-thread") == 0) threads = 1;
         char *end = NULL;
         long number = strtol(argv[i], &end, 10);
         if (*end == '/')
@@ -136,7 +138,7 @@ int main(int argc, char **argv) {
             filter = argv[i];
     }
     for (int i = 0; i < VARIANTS; i++)
-        open_variant(i, i == CUDA || !cuda_only);
+        open_variant(i, i == CUDA || !cuda_only, threads);
     int number = 0;
     for (const Case *test = cases; test->chain; test++) {
         if (!strstr(test->chain, filter) || (test - cases) % shares != share - 1) continue;
