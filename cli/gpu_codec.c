@@ -10,7 +10,7 @@ void gpu_codec_keep_file(GpuCodec *codec, Decoder *decoder) {
 
 bool gpu_codec_can_decode(GpuCodec *codec, const Decoder *decoder) {
     if (codec->file)
-        codec->file_size = jpeg_is_gray_or_ycc(decoder) ? jpeg_baseline_size(codec->file, codec->file_size) : 0;
+        codec->file_size = jpeg_size_if_ordinary(decoder, codec->file, codec->file_size, &codec->scratch);
     if (codec->file_size == 0) codec->file = NULL;
     return codec->file != NULL;
 }
@@ -50,4 +50,5 @@ RowWriter *gpu_codec_writer(GpuCodec *codec, Encoder *encoder) {
 void gpu_codec_close(GpuCodec *codec) {
     buffer_free(&codec->pixels);
     bytes_free(&codec->compressed);
+    bytes_free(&codec->scratch);
 }

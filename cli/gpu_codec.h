@@ -16,6 +16,7 @@ typedef struct {
     RowReader reader;
     const uint8_t *file; /* in the input's buffer; NULL unless it is a JPEG */
     size_t file_size;
+    Bytes scratch;
     Buffer pixels;
 } GpuCodec;
 

@@ -123,7 +123,8 @@ static Status run_images(Runner *runner, const char *in, Input *input, Decoder *
     DecodeLimits limits = {settings->max_pixels, settings->max_pixels_given,
                            first_op(runner->command)->reads_text};
     TRY(decoder_open(input, limits, decoder, error));
-    if (settings->codec == CODEC_GPU) gpu_codec_keep_file(&runner->codec, *decoder);
+    if (settings->codec == CODEC_GPU && runner->device->choice != DEVICE_CPU && !runner->retries_on_cpu)
+        gpu_codec_keep_file(&runner->codec, *decoder);
     for (;; start = clock_ms()) {
         bool found = false;
         TRY(decoder_next_image(*decoder, &found, error));

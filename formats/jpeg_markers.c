@@ -6,14 +6,14 @@
 #include "formats/byte_order.h"
 #include "formats/jpeg.h"
 
-enum { BASELINE = 0xc0, RESTART = 0xd0, END_OF_IMAGE = 0xd9, START_OF_SCAN = 0xda, JFIF = 0xe0, ICC = 0xe2 };
+enum { BASELINE = 0xc0, START_OF_SCAN = 0xda, JFIF = 0xe0, ICC = 0xe2 };
 
 /* Where the segment at `at` ends; past `size` if there is none. */
 static size_t segment_end(const uint8_t *file, size_t size, size_t at) {
     return at + 4 <= size && file[at] == 0xff ? at + 2 + load_number(file + at + 2, 2, true) : size + 1;
 }
 
-size_t jpeg_baseline_size(const uint8_t *file, size_t size) {
+size_t jpeg_baseline_scan_start(const uint8_t *file, size_t size) {
     size_t at = 2;
     bool is_baseline = false;
     for (uint8_t marker = 0; marker != START_OF_SCAN; at = segment_end(file, size, at)) {
@@ -21,12 +21,7 @@ size_t jpeg_baseline_size(const uint8_t *file, size_t size) {
         marker = file[at + 1];
         is_baseline |= marker == BASELINE;
     }
-    const uint8_t *next = file + at, *last = file + size - 1;
-    for (; is_baseline && next < last && (next = memchr(next, 0xff, (size_t)(last - next))); next++) {
-        if (next[1] == END_OF_IMAGE) return (size_t)(next + 2 - file);
-        if (next[1] != 0 && next[1] != 0xff && (next[1] & ~7) != RESTART) break;
-    }
-    return 0;
+    return is_baseline ? at : 0;
 }
 
 static void append_segment(Bytes *out, uint8_t marker, const void *head, size_t head_size, const void *body,

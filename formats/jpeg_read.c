@@ -5,6 +5,7 @@
 #include "formats/ink.h"
 #include "formats/jpeg.h"
 #include "formats/jpeg_errors.h"
+#include "formats/jpeg_scan.h"
 
 /* libjpeg-turbo leaves its fast path for the last few kilobytes of each buffer. */
 enum { READ_BYTES = 256 << 10, MAX_SCANS = 500, EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
@@ -135,9 +136,10 @@ static void shrink(Decoder *base, int eighths) {
     jpeg->scale_denom = 8;
 }
 
-bool jpeg_is_gray_or_ycc(const Decoder *decoder) {
-    J_COLOR_SPACE space = ((const JpegDecoder *)decoder)->jpeg.jpeg_color_space;
-    return space == JCS_GRAYSCALE || space == JCS_YCbCr;
+size_t jpeg_size_if_ordinary(const Decoder *decoder, const uint8_t *file, size_t size, Bytes *scratch) {
+    const struct jpeg_decompress_struct *jpeg = &((const JpegDecoder *)decoder)->jpeg;
+    if (jpeg->jpeg_color_space != JCS_GRAYSCALE && jpeg->jpeg_color_space != JCS_YCbCr) return 0;
+    return jpeg_whole_size(jpeg, file, size, scratch);
 }
 
 static void close_decoder(Decoder *base) {

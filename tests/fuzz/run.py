@@ -54,6 +54,7 @@ def seeds(build):
         "gif": by_magick("gif", "-dispose previous -duplicate 2 -interlace GIF gif"),
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
+        "jpeg": by_magick("jpg", "-colorspace gray jpg", "-resize 40x20! -sampling-factor 2x2 jpg"),
         "txt": [b"3 -1\r\n+9223372036854775807", "1 2".encode("utf-16")],
         "exif": [exif("<"), exif(">")],
         "words": help_examples(build / "gpuimg"),

@@ -1,5 +1,8 @@
 """--codec gpu: with nvJPEG on a card, and with its stand-in in the host shim."""
 
+import os
+import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +63,53 @@ def test_truncation_is_an_error(codec):
     for length in len(whole) // 2, 300:
         assert "truncated" in codec.refusal("invert", "--codec", "gpu", "-", "out.jpg", data=whole[:length])
     assert not Path("out.jpg").exists()
+
+
+def every_kind(width, height):
+    """Yields the names of baseline JPEGs. Noise at quality 100 has the longest codes, and full blocks."""
+    noise = np.random.default_rng(1).integers(0, 256, (height, width, 3), "u1")
+    layouts = ["-grayscale", "-grayscale -sample 2x2", "-sample 1x1", "-sample 2x1", "-sample 2x2"]
+    codings = ["-quality 100", "-quality 100 -optimize", "-quality 3", "-restart 1", "-restart 7B -optimize"]
+    for number, (pixels, layout, coding) in enumerate(product([noise, photo(width, height)], layouts, codings)):
+        Image.fromarray(pixels).save("source.ppm")
+        subprocess.run(f"cjpeg -baseline {layout} {coding} -outfile {number}.jpg source.ppm".split(), check=True)
+        yield f"{number}.jpg"
+
+
+def test_whole_files_go_to_the_card(codec):
+    names = list(every_kind(131, 75))
+    Path("padded.jpg").write_bytes(Path(names[0]).read_bytes()[:-2] + b"\0\0\0\xff\xff\xd9trailer")
+    done = codec.run("sum", "--codec", "gpu", "--time", *names, "padded.jpg")
+    assert done.returncode == 0
+    assert f"nvJPEG     {len(names) + 1} decoded" in done.stderr.decode()
+
+
+def test_a_cut_file_with_an_end_marker_never_borrows_another_pictures_pixels(codec):
+    whole = Path(save("whole.jpg")).read_bytes()
+    for missing in 1, 30, len(whole) // 2:
+        Path(f"cut{missing}.jpg").write_bytes(whole[: -2 - missing] + b"\xff\xd9")
+    done = codec.run("invert", "--codec", "gpu", "--out-dir", "out", "whole.jpg", *Path().glob("cut*"))
+    assert (done.returncode, done.stderr.count(b"premature end")) == (1, 3)
+    assert os.listdir("out") == ["whole.jpg"]
+
+
+def test_it_refuses_the_damaged_files_that_libjpeg_does(codec, cpu):
+    random = np.random.default_rng(2)
+    Path("in").mkdir()
+    for name in every_kind(67, 35):
+        whole = Path(name).read_bytes()
+        for number in range(6):
+            at = random.integers(whole.index(b"\xff\xda") + 14, len(whole) - 2)
+            damaged = whole[:at] + random.bytes(number % 2) + whole[min(at + 3 ** (number // 2), len(whole) - 2) :]
+            Path("in", f"{number}-{name}").write_bytes(damaged)
+    names, convert = sorted(Path("in").iterdir()), ["convert", "--format", "pnm", "--out-dir"]
+    cpu.run(*convert, "usual", *names)
+    codec.run(*convert, "forwards", "--codec", "gpu", *names)
+    codec.run(*convert, "backwards", "--codec", "gpu", *reversed(names))
+    assert sorted(os.listdir("forwards")) == sorted(os.listdir("usual"))
+    assert 50 < len(os.listdir("usual")) < 250
+    for name in os.listdir("usual"):
+        assert Path("forwards", name).read_bytes() == Path("backwards", name).read_bytes(), name
 
 
 def test_with_the_cpu_it_changes_nothing(cpu):
