@@ -110,13 +110,15 @@ typedef struct {
 } Scan;
 
 static bool describe_scan(const struct jpeg_decompress_struct *header, Scan *scan) {
-    bool alone = header->num_components == 1;
-    scan->units = ceil_div(header->image_width, DCTSIZE * (alone ? 1 : header->max_h_samp_factor)) *
-                  ceil_div(header->image_height, DCTSIZE * (alone ? 1 : header->max_v_samp_factor));
+    /* A lone component's sampling factors mean nothing, but the hardware follows them and garbles the picture.
+     */
+    if (header->num_components == 1 && header->max_h_samp_factor * header->max_v_samp_factor > 1) return false;
+    scan->units = ceil_div(header->image_width, DCTSIZE * header->max_h_samp_factor) *
+                  ceil_div(header->image_height, DCTSIZE * header->max_v_samp_factor);
     scan->components = header->comps_in_scan;
     for (int c = 0; c < scan->components; c++) {
         const jpeg_component_info *component = header->cur_comp_info[c];
-        scan->blocks[c] = alone ? 1 : component->h_samp_factor * component->v_samp_factor;
+        scan->blocks[c] = component->h_samp_factor * component->v_samp_factor;
         if (!build_code(header->dc_huff_tbl_ptrs, component->dc_tbl_no, true, &scan->dc[c]) ||
             !build_code(header->ac_huff_tbl_ptrs, component->ac_tbl_no, false, &scan->ac[c]))
             return false;

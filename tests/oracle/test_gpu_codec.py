@@ -65,10 +65,14 @@ def test_truncation_is_an_error(codec):
     assert not Path("out.jpg").exists()
 
 
-def every_kind(width, height):
+USUAL_LAYOUTS = ["-grayscale", "-sample 1x1", "-sample 2x1", "-sample 2x2"]
+RARE_LAYOUTS = [f"-grayscale -sample {factors}" for factors in ("2x2", "2x1", "1x2")]
+RARE_LAYOUTS += [f"-sample {factors}" for factors in ("1x2", "4x1", "4x2", "3x1", "2x2,2x1,2x1", "1x1,2x2,2x2")]
+
+
+def every_kind(width, height, layouts=USUAL_LAYOUTS):
     """Yields the names of baseline JPEGs. Noise at quality 100 has the longest codes, and full blocks."""
     noise = np.random.default_rng(1).integers(0, 256, (height, width, 3), "u1")
-    layouts = ["-grayscale", "-grayscale -sample 2x2", "-sample 1x1", "-sample 2x1", "-sample 2x2"]
     codings = ["-quality 100", "-quality 100 -optimize", "-quality 3", "-restart 1", "-restart 7B -optimize"]
     for number, (pixels, layout, coding) in enumerate(product([noise, photo(width, height)], layouts, codings)):
         Image.fromarray(pixels).save("source.ppm")
@@ -82,6 +86,19 @@ def test_whole_files_go_to_the_card(codec):
     done = codec.run("sum", "--codec", "gpu", "--time", *names, "padded.jpg")
     assert done.returncode == 0
     assert f"nvJPEG     {len(names) + 1} decoded" in done.stderr.decode()
+
+
+def test_every_layout_gives_the_picture(codec):
+    names = list(every_kind(67, 35, USUAL_LAYOUTS + RARE_LAYOUTS))
+    codec("convert", "--codec", "gpu", "--format", "npy", "--out-dir", "out", *names)
+    for name in names:
+        gaps = np.load(Path("out", name).with_suffix(".npy")) - np.array(Image.open(name), float)
+        assert (gaps**2).mean() < 6, name
+
+
+def test_gray_with_sampling_factors_stays_off_the_card(codec, cpu):
+    name = next(every_kind(67, 35, ["-grayscale -sample 2x2"]))
+    assert_same(decode(codec, name, "--codec", "gpu"), decode(cpu, name))
 
 
 def test_a_cut_file_with_an_end_marker_never_borrows_another_pictures_pixels(codec):
@@ -107,7 +124,7 @@ def test_it_refuses_the_damaged_files_that_libjpeg_does(codec, cpu):
     codec.run(*convert, "forwards", "--codec", "gpu", *names)
     codec.run(*convert, "backwards", "--codec", "gpu", *reversed(names))
     assert sorted(os.listdir("forwards")) == sorted(os.listdir("usual"))
-    assert 50 < len(os.listdir("usual")) < 250
+    assert 50 < len(os.listdir("usual")) < 200
     for name in os.listdir("usual"):
         assert Path("forwards", name).read_bytes() == Path("backwards", name).read_bytes(), name
 

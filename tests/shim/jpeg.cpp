@@ -26,7 +26,7 @@ bool jpeg_decode_batch(int, const CudaJpeg *images, int count) {
         jpeg_create_decompress(&jpeg);
         jpeg_mem_src(&jpeg, image->file, image->size);
         jpeg_read_header(&jpeg, TRUE);
-        jpeg.dct_method = JDCT_IFAST;
+        jpeg.dct_method = JDCT_FLOAT;
         jpeg.out_color_space = images[0].shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
         jpeg_start_decompress(&jpeg);
         for (JSAMPROW row = image->pixels; jpeg.output_scanline < jpeg.output_height;
