@@ -1,7 +1,9 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/companions.h"
 #include "cli/help.h"
@@ -24,6 +26,12 @@ static void set_up_signals(void) {
     signal(SIGPIPE, clean_up_and_die);
     /* A file size limit becomes a failed write with a message. */
     signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Or a file that we open would take a closed one's number. Opened the wrong way, they still fail when used. */
+static void fill_closed_standard_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 static Status run_ops(int count, char **words) {
@@ -55,6 +63,7 @@ static Status run_tool(const Tool *tool, Words words) {
 }
 
 int main(int argc, char **argv) {
+    fill_closed_standard_descriptors();
     set_up_signals();
     const Tool *tool = argc > 1 ? tool_named(argv[1]) : NULL;
     Status status = tool ? run_tool(tool, (Words){argv + 2, argv + argc}) : run_ops(argc - 1, argv + 1);

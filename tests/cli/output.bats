@@ -83,6 +83,16 @@ load common
     [[ $output == P5 ]]
 }
 
+@test "a closed standard descriptor spoils no result" {
+    gpuimg convert --format tiff in.pgm expected.tif
+    bash -c 'gpuimg convert --format tiff in.pgm <&-' | cmp - expected.tif
+    # The shim warns that its card is hidden.
+    CUDA_VISIBLE_DEVICES='' GPUIMG_DEVICE='' "$BUILD/gpuimg-shim" init 2x2 out.pgm 2>&-
+    pgmmake 0 2 2 | cmp - out.pgm
+    refuses 1 'standard output: Bad file' bash -c 'gpuimg convert in.pgm >&-'
+    refuses 1 'standard input: Bad file' bash -c 'gpuimg convert - out.pgm <&-'
+}
+
 @test "paths that cannot be used are named" {
     refuses 1 'missing.pgm: No such file' gpuimg convert missing.pgm out.pgm
     refuses 1 'no/out.pgm: .*No such file' gpuimg convert in.pgm no/out.pgm
