@@ -43,6 +43,7 @@ void device_start(Device *device, const Command *command, int64_t images_expecte
         return;
     /* nvJPEG works in this process's own CUDA context. */
     device->is_server = !device->wants_codec && server_open_backend(choice == DEVICE_GPU, &device->gpu);
+    /* Its hardware needs a queue for each engine, and with one is five times slower. */
     if (!device->wants_codec) cuda_prepare();
     device->gpu_state = GPU_UNDECIDED;
     if (choice != DEVICE_AUTO || device->wants_codec) start_gpu(device);

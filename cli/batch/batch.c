@@ -12,7 +12,7 @@
 #include "ops/core/pool.h"
 
 /* With nvJPEG a lane mostly waits, and the decoder wants many files at once. */
-enum { GPU_CODEC_LANES = 32 };
+enum { GPU_CODEC_LANES = 48 };
 
 typedef struct {
     Runner *parent;

@@ -1,4 +1,4 @@
-// Threads queue their files. Whichever finds a decoder free takes all that wait, and decodes them as one batch.
+// Threads queue their files. Whichever finds a decoder free decodes the oldest as one batch.
 #include <pthread.h>
 
 #include "cuda/jpeg/library.cuh"
@@ -20,12 +20,21 @@ static int free_decoder() {
     return -1;
 }
 
+// A last round that leaves engines idle takes as long as a full one, so the odd files wait for the next batch.
+static int batch_size(int channels) {
+    JpegCapacity capacity = jpeg_capacity();
+    int count = 0;
+    for (const Waiting *waiting = queue; waiting && count < capacity.batch; waiting = waiting->next)
+        count += waiting->image.shape.channels == channels;
+    return count < capacity.engines ? count : count - count % capacity.engines;
+}
+
 // Called and left with the lock held.
 static void decode_oldest(int decoder) {
     Waiting *taken[MAX_JPEG_BATCH];
     CudaJpeg images[MAX_JPEG_BATCH];
-    int count = 0, channels = queue->image.shape.channels;
-    for (Waiting **link = &queue; *link && count < jpeg_capacity().batch;) {
+    int count = 0, channels = queue->image.shape.channels, wanted = batch_size(channels);
+    for (Waiting **link = &queue; *link && count < wanted;) {
         Waiting *waiting = *link;
         if (waiting->image.shape.channels != channels) {
             link = &waiting->next;

@@ -13,7 +13,7 @@
     X(CreateEx) X(JpegStateCreate) X(JpegStreamCreate) X(JpegStreamDestroy) X(JpegStreamParseHeader)           \
     X(DecodeBatchedSupported) X(DecodeBatchedInitialize) X(DecodeBatched) X(EncoderStateCreate)                \
     X(EncoderParamsCreate) X(EncoderParamsSetQuality) X(EncoderParamsSetSamplingFactors) X(EncodeImage)        \
-    X(EncodeYUV) X(EncodeRetrieveBitstream)
+    X(EncodeYUV) X(EncodeRetrieveBitstream) X(GetHardwareDecoderInfo)
 // clang-format on
 
 #define NVJPEG_MEMBER(name) decltype(&nvjpeg##name) name;
@@ -24,6 +24,7 @@ static struct { NVJPEG_FUNCTIONS(NVJPEG_MEMBER) } nv;
 
 static nvjpegHandle_t handle;
 static bool has_hardware;
+static int engines;
 
 static struct {
     nvjpegJpegState_t state;
@@ -51,13 +52,16 @@ Status cuda_jpeg_open(Error *error) {
     has_hardware =
         nv.CreateEx(NVJPEG_BACKEND_HARDWARE, nullptr, nullptr, flags, &handle) == NVJPEG_STATUS_SUCCESS;
     if (!has_hardware) NVJPEG_TRY(CreateEx(NVJPEG_BACKEND_DEFAULT, nullptr, nullptr, flags, &handle));
+    unsigned units = 1, cores_each = 1;
+    if (has_hardware) nv.GetHardwareDecoderInfo(handle, &units, &cores_each);
+    engines = int(clamp64(units * cores_each, 1, MAX_JPEG_BATCH));
     return STATUS_OK;
 }
 
 // One large batch at a time measured best on the hardware. Without it, the calling thread undoes the Huffman
 // coding, so each file gets a call of its own.
 JpegCapacity jpeg_capacity() {
-    return has_hardware ? JpegCapacity{1, MAX_JPEG_BATCH} : JpegCapacity{MAX_JPEG_DECODERS, 1};
+    return has_hardware ? JpegCapacity{1, MAX_JPEG_BATCH, engines} : JpegCapacity{MAX_JPEG_DECODERS, 1, 1};
 }
 
 bool jpeg_is_supported(const CudaJpeg &image) {

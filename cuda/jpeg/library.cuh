@@ -9,9 +9,9 @@ extern "C" {
 
 constexpr int MAX_JPEG_DECODERS = 32, MAX_JPEG_BATCH = 32;
 
-// How many batches should run at once, and how large each may be.
+// How many batches should run at once, how large each may be, and how many of its files are decoded at a time.
 struct JpegCapacity {
-    int decoders, batch;
+    int decoders, batch, engines;
 };
 
 JpegCapacity jpeg_capacity();

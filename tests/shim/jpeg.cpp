@@ -10,7 +10,7 @@ Status cuda_jpeg_open(Error *) {
 }
 
 JpegCapacity jpeg_capacity() {
-    return {2, 3};
+    return {2, 5, 2};
 }
 
 bool jpeg_is_supported(const CudaJpeg &) {
