@@ -1,7 +1,6 @@
 /* gpuimg bench */
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/bench/chart.h"
 #include "cli/bench/studies.h"
@@ -74,7 +73,7 @@ static Status open_bench(Bench *bench, const Request *request, Error *error) {
     bench->quick = request->quick;
     bench->max_length = min64(request->max_length, request->quick ? QUICK_LENGTH : FULL_LENGTH);
     bench->input.memory = bench->expected.memory = bench->actual.memory = &host_memory;
-    int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), wanted = bench->max_length;
+    int64_t memory = host_memory_bytes(), wanted = bench->max_length;
     error_set(error, "the CPU was asked for");
     Status status = settings->device == DEVICE_CPU ? STATUS_NO_GPU : open_gpu(bench, &memory, error);
     if (status != STATUS_OK && settings->device == DEVICE_GPU) return status;

@@ -12,8 +12,8 @@ struct Table {
     const uint4 *packs;
     int pack_count;
     uint32_t last_entry;
-    uint32_t
-        run_of[MAX_CHANNELS]; // where the run for sample i % 4 starts; images with alpha have 2 or 4 channels
+    // Where the run for sample i % 4 starts; images with alpha have 2 or 4 channels.
+    uint32_t run_of[MAX_CHANNELS];
 };
 
 // Samples for one pack of output: two packs of input when they narrow, and half of one when they widen.

@@ -30,7 +30,7 @@ bool bmp_recognise(Input *input) {
 }
 
 static uint32_t field(FileView file, int64_t offset, int size) {
-    return offset + size <= file.size ? load_number(file.data + offset, size, false) : 0;
+    return number_in(file, offset, size, false);
 }
 
 static bool is_one_run_of_8_bits_or_fewer(uint32_t mask) {

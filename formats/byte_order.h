@@ -12,6 +12,16 @@ static inline uint32_t load_number(const uint8_t *bytes, int size, bool big_endi
     return value;
 }
 
+typedef struct {
+    const uint8_t *data;
+    int64_t size;
+} FileView;
+
+/* 0 if it does not lie within the file. */
+static inline uint32_t number_in(FileView file, int64_t offset, int size, bool big_endian) {
+    return offset + size <= file.size ? load_number(file.data + offset, size, big_endian) : 0;
+}
+
 static inline void store_number(uint8_t *bytes, int size, bool big_endian, uint32_t value) {
     for (int i = 0; i < size; i++)
         bytes[big_endian ? size - 1 - i : i] = (uint8_t)(value >> 8 * i);

@@ -9,25 +9,23 @@ enum { TAG_ORIENTATION = 274, TAG_X_RESOLUTION = 282, TAG_Y_RESOLUTION = 283, TA
 enum { UNIT_INCH = 2, UNIT_CM = 3 };
 
 typedef struct {
-    const uint8_t *data;
-    uint64_t size;
+    FileView view;
     bool big_endian;
 } Exif;
 
-/* 0 outside the data. */
-static uint32_t number_at(const Exif *exif, uint64_t offset, int size) {
-    return offset + (uint64_t)size <= exif->size ? load_number(exif->data + offset, size, exif->big_endian) : 0;
+static uint32_t number_at(const Exif *exif, int64_t offset, int size) {
+    return number_in(exif->view, offset, size, exif->big_endian);
 }
 
 static double value_of(const Exif *exif, uint32_t tag) {
-    uint64_t directory = number_at(exif, 4, 4);
-    for (uint64_t i = 0, count = number_at(exif, directory, 2); i < count; i++) {
-        uint64_t entry = directory + 2 + i * ENTRY_SIZE;
+    int64_t directory = number_at(exif, 4, 4);
+    for (int64_t i = 0, count = number_at(exif, directory, 2); i < count; i++) {
+        int64_t entry = directory + 2 + i * ENTRY_SIZE;
         if (number_at(exif, entry, 2) != tag) continue;
         uint32_t type = number_at(exif, entry + 2, 2);
         if (type == TYPE_SHORT || type == TYPE_LONG)
             return number_at(exif, entry + 8, type == TYPE_SHORT ? 2 : 4);
-        uint64_t fraction = number_at(exif, entry + 8, 4);
+        int64_t fraction = number_at(exif, entry + 8, 4);
         uint32_t denominator = number_at(exif, fraction + 4, 4);
         return type == TYPE_RATIONAL && denominator ? (double)number_at(exif, fraction, 4) / denominator : 0;
     }
@@ -36,7 +34,7 @@ static double value_of(const Exif *exif, uint32_t tag) {
 
 void exif_read(const uint8_t *data, size_t size, Metadata *metadata) {
     if (size < 8 || (memcmp(data, "II*\0", 4) != 0 && memcmp(data, "MM\0*", 4) != 0)) return;
-    Exif exif = {data, size, data[0] == 'M'};
+    Exif exif = {{data, (int64_t)size}, data[0] == 'M'};
     double orientation = value_of(&exif, TAG_ORIENTATION), unit = value_of(&exif, TAG_RESOLUTION_UNIT);
     if (orientation >= 1 && orientation <= 8) metadata->orientation = (int)orientation;
     if (metadata->x_dpi > 0) return;

@@ -10,6 +10,10 @@ static bool is_magic(const uint8_t *bytes) {
     return bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '7';
 }
 
+bool netpbm_is_padding(int byte) {
+    return byte == '\0' || byte == DOS_END_OF_FILE || isspace(byte);
+}
+
 bool netpbm_recognise(Input *input) {
     const uint8_t *bytes = NULL;
     return input_peek(input, 2, &bytes) == 2 && is_magic(bytes);
@@ -80,7 +84,7 @@ Status netpbm_enter_raster(Input *input, size_t header_size, int64_t raster_size
 Status netpbm_leave_raster(Input *input, int blank_start, bool *another, Error *error) {
     int64_t padding = 0;
     int byte = input_peek_byte(input), last = '\n';
-    for (; byte == '\0' || byte == DOS_END_OF_FILE || isspace(byte); byte = input_peek_byte(input), padding++)
+    for (; netpbm_is_padding(byte); byte = input_peek_byte(input), padding++)
         last = input_read_byte(input);
     *another = byte != INPUT_END;
     if (*another && !netpbm_recognise(input))

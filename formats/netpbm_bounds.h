@@ -6,6 +6,9 @@
 
 #include "formats/input.h"
 
+/* What editors and transfers leave after an image. */
+bool netpbm_is_padding(int byte);
+
 /* Uses up the header and any line end left over from it. `blank_start` counts the line ends that open the
  * raster all the same. */
 Status netpbm_enter_raster(Input *input, size_t header_size, int64_t raster_size, int *blank_start,

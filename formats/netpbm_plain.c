@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "formats/netpbm_bounds.h"
+
 int netpbm_skip_blanks(Input *input) {
     for (bool in_comment = false;; input_read_byte(input)) {
         int byte = input_peek_byte(input);
@@ -29,8 +31,7 @@ static Status read_sample(Input *input, bool bits, uint32_t maxval, uint32_t *va
         *value = *value * 10 + (uint32_t)(input_read_byte(input) - '0');
         if (*value > maxval) return FAIL(error, "a sample exceeds the maxval, %u", maxval);
     }
-    enum { DOS_END_OF_FILE = 0x1a };
-    bool ended = byte == INPUT_END || isspace(byte) || byte == '#' || byte == '\0' || byte == DOS_END_OF_FILE;
+    bool ended = byte == INPUT_END || byte == '#' || netpbm_is_padding(byte);
     return ended ? STATUS_OK : unexpected(byte, error);
 }
 

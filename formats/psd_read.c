@@ -29,7 +29,7 @@ static bool recognise(Input *input) {
 }
 
 static int64_t field(FileView file, int64_t offset, int size) {
-    return offset + size <= file.size ? load_number(file.data + offset, size, true) : 0;
+    return number_in(file, offset, size, true);
 }
 
 /* As the red of an RGBA image. */

@@ -4,16 +4,12 @@
  * the whole file in memory. */
 #pragma once
 
+#include "formats/byte_order.h"
 #include "formats/decoder.h"
 #include "formats/encoder.h"
 
 extern const ReadFormat bmp_reader, gif_reader, psd_reader, tga_reader;
 extern const WriteFormat bmp_writer, tga_writer;
-
-typedef struct {
-    const uint8_t *data;
-    int64_t size;
-} FileView;
 
 /* The rest of the input; it lasts as long as the input. */
 Status view_whole_input(Input *input, FileView *file, Error *error);

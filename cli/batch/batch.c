@@ -79,8 +79,7 @@ Status run_batch(Runner *runner, const InputList *inputs) {
                         : settings->threads;
     Batch batch = {runner, inputs, (int)clamp64(inputs->count, 1, lanes), .lock = PTHREAD_MUTEX_INITIALIZER,
                    .progress = progress_start("files")};
-    int64_t memory =
-        settings->memory_mb ? settings->memory_mb << 20 : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4;
+    int64_t memory = settings->memory_mb ? settings->memory_mb << 20 : host_memory_bytes() / 4;
     budget_open(&batch.budget, memory, batch.lanes);
     pool_run(batch.lanes, run_lane, &batch);
     status_line_clear();

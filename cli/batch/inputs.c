@@ -44,9 +44,9 @@ static Status add_found(InputList *list, const Settings *settings, const char *p
         return settings->out_dir && is_same_file(path, settings->out_dir)
                    ? STATUS_OK
                    : add_folder(list, settings, path, name_at, error);
+    if (!is_image_extension(extension_of(path))) return STATUS_OK;
     bool is_special = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
-    return !is_special && is_image_extension(extension_of(path)) ? add_file(list, path, name_at, error)
-                                                                 : STATUS_OK;
+    return is_special ? STATUS_OK : add_file(list, path, name_at, error);
 }
 
 static Status add_folder(InputList *list, const Settings *settings, const char *folder, size_t name_at,

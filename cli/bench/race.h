@@ -28,6 +28,7 @@ struct Bench {
     int64_t expected_bytes;
     /* Optional: judges `actual`, in place of a comparison of bytes. */
     Status (*judge)(const Bench *bench, Row *row, Error *error);
+    double exact_sum; /* for the judge */
 };
 
 Panel *add_panel(Bench *bench, Axis axis, const char *format, ...) __attribute__((format(printf, 3, 4)));

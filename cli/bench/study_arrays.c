@@ -14,7 +14,7 @@ static double exact_sum(const Bench *bench) {
 }
 
 static Status judge_sum(const Bench *bench, Row *row, Error *error) {
-    double sum = 0, exact = exact_sum(bench);
+    double sum = 0, exact = bench->exact_sum;
     for (int i = 0; i < FLOAT_SUMS; i++)
         sum += ((const SumPartial *)bench->actual.data)->floats[i];
     snprintf(row->note, sizeof row->note, "sum %.3f, error %.1e", sum, fabs(sum - exact) / exact);
@@ -35,6 +35,7 @@ static Status race_sums(Bench *bench, int64_t length, Error *error) {
     };
     TRY(race_set_input(bench, list_shape(length, SAMPLE_F32, 0), error));
     TRY(race_set_op(bench, "sum", error));
+    bench->exact_sum = exact_sum(bench);
     bench->judge = judge_sum;
     Status status = race_all(
         bench, entrants,

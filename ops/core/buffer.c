@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20 };
 
@@ -15,6 +16,10 @@ static Status allocate_on_host(size_t size, void **block, Error *error) {
 }
 
 const Memory host_memory = {allocate_on_host, free};
+
+int64_t host_memory_bytes(void) {
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
 
 Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
     if (buffer->data && size <= buffer->capacity) return STATUS_OK;

@@ -14,6 +14,7 @@ typedef struct {
 } Memory;
 
 extern const Memory host_memory;
+int64_t host_memory_bytes(void);
 
 typedef struct {
     const Memory *memory;

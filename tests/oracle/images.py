@@ -49,6 +49,13 @@ def transform(gpuimg, chain, pixels, maxval=None, **variables):
     return from_pam(gpuimg(*chain.split(), "--format", "pam", data=to_pam(pixels, maxval), **variables))
 
 
+def transform_all(gpuimg, words, images, maxval=None):
+    """One process for all of them."""
+    results = all_from_pam(gpuimg(*words, "--format", "pam", data=b"".join(to_pam(each, maxval) for each in images)))
+    assert len(results) == len(images)
+    return results
+
+
 def assert_same(actual, expected):
     assert actual.shape == expected.shape
     np.testing.assert_array_equal(actual, expected)

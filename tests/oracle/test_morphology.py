@@ -1,17 +1,13 @@
 import numpy as np
 import pytest
-from images import all_from_pam, assert_same, noise, photo, to_pam, transform
+from images import assert_same, noise, photo, transform, transform_all
 from scipy import ndimage
 
 FILTERS = {"erode": ndimage.minimum_filter, "dilate": ndimage.maximum_filter}
 
 
 def assert_equals_scipy(gpuimg, op, radius, images, maxval=255):
-    """All of the images go through one process."""
-    data = b"".join(to_pam(image, maxval) for image in images)
-    results = all_from_pam(gpuimg(op, radius, "--format", "pam", data=data))
-    assert len(results) == len(images)
-    for image, result in zip(images, results):
+    for image, result in zip(images, transform_all(gpuimg, [op, radius], images, maxval)):
         sides = [2 * min(radius, side) + 1 for side in image.shape[:2]]
         assert_same(result, FILTERS[op](image, (*sides, 1), mode="nearest"))
 

@@ -155,12 +155,7 @@ def test_max_pixels_vouches_for_a_file_that_really_is_that_small(cpu):
     assert cpu("info", "--max-pixels", 12000**2, "blank.tif").startswith(b"12000x12000")
 
 
-@pytest.mark.skipif(bool(os.environ.get("SANITIZE")), reason="the sanitizers' own memory would be measured")
 @pytest.mark.parametrize("name", ["ppm", "png", "jpg", "tif", "npy"])
 def test_row_formats_stream(cpu, name):
-    def peak_mb(*words):
-        subprocess.run(["/usr/bin/time", "-f%M", "-opeak", cpu.program, *words, "--cpu", "--threads", "2"], check=True)
-        return int(Path("peak").read_text()) / 1000
-
-    assert peak_mb("init", "2000x20000", "--color", "red", f"tall.{name}") < 40
-    assert peak_mb("reflect", "-v", f"tall.{name}", "/dev/null") < 40
+    assert cpu.peak_kb("init", "2000x20000", "--color", "red", "--threads", 2, f"tall.{name}") < 40000
+    assert cpu.peak_kb("reflect", "-v", "--threads", 2, f"tall.{name}") < 40000

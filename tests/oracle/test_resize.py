@@ -2,7 +2,7 @@ import io
 
 import numpy as np
 import pytest
-from images import SAMPLES, all_from_pam, assert_close, assert_same, from_pam, noise, photo, to_pam, transform
+from images import SAMPLES, assert_close, assert_same, from_pam, noise, photo, transform, transform_all
 from PIL import Image
 from skimage.metrics import peak_signal_noise_ratio
 
@@ -18,11 +18,7 @@ def pillow(pixels, size, name="lanczos"):
 
 
 def resize_all(gpuimg, images, *words, maxval=None):
-    """One process for all of them."""
-    data = b"".join(to_pam(pixels, maxval) for pixels in images)
-    results = all_from_pam(gpuimg("resize", *words, "--format", "pam", data=data))
-    assert len(results) == len(images)
-    return results
+    return transform_all(gpuimg, ["resize", *words], images, maxval)
 
 
 @pytest.mark.parametrize("name", FILTERS)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from images import all_from_pam, assert_same, noise, photo, to_pam, transform
+from images import assert_same, noise, photo, to_pam, transform, transform_all
 from skimage.filters import threshold_sauvola
 
 
@@ -13,11 +13,7 @@ def thresholded(pixels, maxval, level_of):
 
 
 def assert_equals_scikit_image(gpuimg, options, window, k, images, maxval):
-    """All of the images go through one process."""
-    data = b"".join(to_pam(image, maxval) for image in images)
-    results = all_from_pam(gpuimg("threshold", "sauvola", *options, "--format", "pam", data=data))
-    assert len(results) == len(images)
-    for image, result in zip(images, results):
+    for image, result in zip(images, transform_all(gpuimg, ["threshold", "sauvola", *options], images, maxval)):
         assert_same(result, thresholded(image, maxval, lambda plane: threshold_sauvola(plane, window, k, maxval / 2)))
 
 

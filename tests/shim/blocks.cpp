@@ -24,8 +24,8 @@ struct Thread {
 
 Fiber *scheduler = fiber_create(nullptr);
 const std::function<void()> *kernel;
-uint64_t offers[2]
-               [MAX_THREADS]; // two sets, so that a fast lane cannot overwrite what a slow one has yet to read
+// Two sets, so that a fast lane cannot overwrite what a slow one has yet to read.
+uint64_t offers[2][MAX_THREADS];
 
 void pause(State state) {
     threads[threadIdx.x].state = state;
