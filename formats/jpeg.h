@@ -12,8 +12,8 @@ extern const WriteFormat jpeg_writer;
 enum { JPEG_FULL_CHROMA_QUALITY = 90 };
 enum { JPEG_ICC_PIECE = 65519, JPEG_MAX_ICC_PIECES = 255 };
 
-/* The length of `file`, whose header the decoder has read, if it is gray or YCbCr and jpeg_whole_size() takes
- * it; else 0. */
+/* For nvJPEG: the length of `file`, whose header the decoder has read, if it is gray or YCbCr in a usual
+ * layout, and jpeg_whole_size() takes it; else 0. */
 size_t jpeg_size_if_ordinary(const Decoder *decoder, const uint8_t *file, size_t size, Bytes *scratch);
 
 static inline bool jpeg_holds_resolution(const Metadata *metadata) {

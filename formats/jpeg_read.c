@@ -136,10 +136,24 @@ static void shrink(Decoder *base, int eighths) {
     jpeg->scale_denom = 8;
 }
 
+/* nvJPEG garbles others without a word: gray of 2x2 in its hardware, and colour of 3x1 without. */
+static bool has_usual_sampling(const struct jpeg_decompress_struct *jpeg) {
+    /* A digit for each factor of each component, across and then down. */
+    static const uint32_t usual[] = {0x11,     0x111111, 0x211111, 0x121111, 0x221111, 0x411111,
+                                     0x421111, 0x212121, 0x121212, 0x222121, 0x221212};
+    uint32_t factors = 0;
+    for (int c = 0; c < jpeg->num_components; c++)
+        factors =
+            factors << 8 | (uint32_t)(jpeg->comp_info[c].h_samp_factor << 4 | jpeg->comp_info[c].v_samp_factor);
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (factors == usual[i]) return true;
+    return false;
+}
+
 size_t jpeg_size_if_ordinary(const Decoder *decoder, const uint8_t *file, size_t size, Bytes *scratch) {
     const struct jpeg_decompress_struct *jpeg = &((const JpegDecoder *)decoder)->jpeg;
     if (jpeg->jpeg_color_space != JCS_GRAYSCALE && jpeg->jpeg_color_space != JCS_YCbCr) return 0;
-    return jpeg_whole_size(jpeg, file, size, scratch);
+    return has_usual_sampling(jpeg) ? jpeg_whole_size(jpeg, file, size, scratch) : 0;
 }
 
 static void close_decoder(Decoder *base) {

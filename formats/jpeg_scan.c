@@ -110,9 +110,6 @@ typedef struct {
 } Scan;
 
 static bool describe_scan(const struct jpeg_decompress_struct *header, Scan *scan) {
-    /* A lone component's sampling factors mean nothing, but the hardware follows them and garbles the picture.
-     */
-    if (header->num_components == 1 && header->max_h_samp_factor * header->max_v_samp_factor > 1) return false;
     scan->units = ceil_div(header->image_width, DCTSIZE * header->max_h_samp_factor) *
                   ceil_div(header->image_height, DCTSIZE * header->max_v_samp_factor);
     scan->components = header->comps_in_scan;

@@ -10,7 +10,7 @@
 
 #include "ops/core/bytes.h"
 
-/* The length up to the end marker, if the file is baseline, its one scan holds every block, and it is not gray
- * with sampling factors; else 0. `header` has read the same file's header. */
+/* The length up to the end marker, if the file is baseline and its one scan holds every block; else 0.
+ * `header` has read the same file's header. A lone component must have sampling factors of 1. */
 size_t jpeg_whole_size(const struct jpeg_decompress_struct *header, const uint8_t *file, size_t size,
                        Bytes *scratch);

@@ -66,8 +66,11 @@ def test_truncation_is_an_error(codec):
 
 
 USUAL_LAYOUTS = ["-grayscale", "-sample 1x1", "-sample 2x1", "-sample 2x2"]
-RARE_LAYOUTS = [f"-grayscale -sample {factors}" for factors in ("2x2", "2x1", "1x2")]
-RARE_LAYOUTS += [f"-sample {factors}" for factors in ("1x2", "4x1", "4x2", "3x1", "2x2,2x1,2x1", "1x1,2x2,2x2")]
+RARE_LAYOUTS = [
+    f"-sample {factors}" for factors in "1x2 4x1 4x2 2x1,2x1,2x1 1x2,1x2,1x2 2x2,2x1,2x1 2x2,1x2,1x2".split()
+]
+GARBLED_LAYOUTS = [f"-grayscale -sample {factors}" for factors in ("2x2", "2x1", "1x2")]
+GARBLED_LAYOUTS += [f"-sample {factors}" for factors in ("3x1", "1x4", "2x2,2x2,1x1", "1x1,2x2,2x2")]
 
 
 def every_kind(width, height, layouts=USUAL_LAYOUTS):
@@ -88,7 +91,7 @@ def test_whole_files_go_to_the_card(codec):
     assert f"nvJPEG     {len(names) + 1} decoded" in done.stderr.decode()
 
 
-def test_every_layout_gives_the_picture(codec):
+def test_every_layout_that_it_takes_gives_the_picture(codec):
     names = list(every_kind(67, 35, USUAL_LAYOUTS + RARE_LAYOUTS))
     codec("convert", "--codec", "gpu", "--format", "npy", "--out-dir", "out", *names)
     for name in names:
@@ -96,9 +99,11 @@ def test_every_layout_gives_the_picture(codec):
         assert (gaps**2).mean() < 6, name
 
 
-def test_gray_with_sampling_factors_stays_off_the_card(codec, cpu):
-    name = next(every_kind(67, 35, ["-grayscale -sample 2x2"]))
-    assert_same(decode(codec, name, "--codec", "gpu"), decode(cpu, name))
+def test_layouts_that_nvjpeg_garbles_are_read_as_usual(codec):
+    names = list(every_kind(67, 35, GARBLED_LAYOUTS))
+    codec("convert", "--codec", "gpu", "--format", "npy", "--out-dir", "out", *names)
+    for name in names:
+        assert_same(np.load(Path("out", name).with_suffix(".npy")), np.array(Image.open(name)))
 
 
 def test_a_cut_file_with_an_end_marker_never_borrows_another_pictures_pixels(codec):
