@@ -76,6 +76,7 @@ static void write_header(JpegEncoder *encoder) {
 static Status begin_image(Encoder *base, Error *error) {
     JpegEncoder *encoder = (JpegEncoder *)base;
     base->rows.write = write_rows;
+    base->rows.compresses = true;
     encoder->jpeg.err = jpeg_errors_open(&encoder->errors);
     encoder->jpeg.client_data = encoder;
     JPEG_CATCH(&encoder->errors, error);

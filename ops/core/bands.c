@@ -73,6 +73,9 @@ Banding choose_banding(const Pass *pass, const Executor *executor) {
     /* Encoding is the host's work, and wants every thread whatever the device. */
     int64_t workers = executor->threads;
     if (!writer || !writer->encode) workers = min64(workers, executor->backend->max_workers);
+    /* With little to overlap, passing a serial encoder from core to core only slows it, by a quarter. */
+    if (writer && writer->compresses && pass->first == pass->end && pass->reader && pass->reader->any_order)
+        workers = 1;
 
     Banding banding;
     banding.rows = executor->band_rows > 0

@@ -15,9 +15,10 @@ struct RowReader {
 
 typedef struct RowWriter RowWriter;
 struct RowWriter {
-    /* Starts an image. It may set the three members that follow. */
+    /* Starts an image. It may set the four members that follow. */
     Status (*begin)(RowWriter *writer, const Shape *shape, Error *error);
     bool any_order;       /* as for a reader */
+    bool compresses;      /* write() costs far more than reading a raster */
     int64_t row_multiple; /* bands start at multiples of this; 0 for any row */
     /* Optional: turns pixels into what write() is given. It runs on many threads at once. */
     Status (*encode)(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
