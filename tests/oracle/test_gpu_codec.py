@@ -53,6 +53,23 @@ def test_a_batch_of_every_kind(codec):
     assert (tags["icc_profile"], tags["dpi"]) == (profile, (300, 200))
 
 
+@pytest.mark.parametrize("quality, subsampling", [(60, "4:2:0"), (95, "4:4:4")])
+def test_it_writes_odd_sizes_about_as_well_as_pillow(codec, quality, subsampling):
+    sizes = [(1, 1), (3, 2), (9, 17), (67, 35), (9001, 20), (20, 17001)]
+    images = {
+        f"{mode}{size}": Image.fromarray(photo()).convert(mode).resize(size) for mode in ("L", "RGB") for size in sizes
+    }
+    for name, image in images.items():
+        image.save(name, "PPM")
+    codec("convert", "--codec", "gpu", "--quality", quality, "--format", "jpg", "--out-dir", "out", *images)
+    for name, image in images.items():
+        image.save("usual.jpg", quality=quality, subsampling=subsampling)
+        ours, usual = (
+            ((np.array(Image.open(path), float) - image) ** 2).mean() for path in (f"out/{name}.jpg", "usual.jpg")
+        )
+        assert ours < 2 * usual + 30, name
+
+
 def test_what_it_cannot_take_is_read_as_usual(codec, cpu):
     for name in save("progressive.jpg", progressive=True), save("ink.jpg", "CMYK"):
         assert_same(decode(codec, name, "--codec", "gpu"), decode(cpu, name))
