@@ -28,10 +28,10 @@ static void set_up_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-/* Or a file that we open would take a closed one's number. Opened the wrong way, they still fail when used. */
+/* Or a file that we open would take a closed one's number. They still fail when used, even as /dev/stdout. */
 static void fill_closed_standard_descriptors(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        if (fcntl(fd, F_GETFD) < 0) open("/", O_PATH);
 }
 
 static Status run_ops(int count, char **words) {

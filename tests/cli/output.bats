@@ -90,6 +90,7 @@ load common
     CUDA_VISIBLE_DEVICES='' GPUIMG_DEVICE='' "$BUILD/gpuimg-shim" init 2x2 out.pgm 2>&-
     pgmmake 0 2 2 | cmp - out.pgm
     refuses 1 'standard output: Bad file' bash -c 'gpuimg convert in.pgm >&-'
+    refuses 1 '/dev/stdout: ' bash -c 'gpuimg init 2x2 /dev/stdout >&-'
     refuses 1 'standard input: Bad file' bash -c 'gpuimg convert - out.pgm <&-'
 }
 
