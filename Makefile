@@ -42,8 +42,8 @@ LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $
 LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lmpfr -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
-HOST_SOURCES := $(wildcard ops/*.c ops/*/*.c formats/*.c cli/*.c cli/*/*.c)
-CUDA_SOURCES := $(wildcard cuda/*.cu cuda/*/*.cu)
+HOST_SOURCES := $(sort $(shell find ops formats cli -name '*.c'))
+CUDA_SOURCES := $(sort $(shell find cuda -name '*.cu'))
 MAIN_OBJECT := $(call objects,cli/main.c)
 HOST_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(HOST_SOURCES)))
 

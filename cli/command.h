@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/settings.h"
-#include "ops/core/companion.h"
-#include "ops/core/plan.h"
+#include "ops/engine/companion.h"
+#include "ops/engine/plan.h"
 
 typedef struct {
     Step steps[MAX_STEPS];

@@ -1,9 +1,9 @@
 #include "cli/companions.h"
 
 #include "formats/decoder.h"
-#include "ops/core/executor.h"
-#include "ops/core/memory_rows.h"
-#include "ops/rotate.h"
+#include "ops/engine/executor.h"
+#include "ops/engine/memory_rows.h"
+#include "ops/geometry/rotate.h"
 
 static Status decode(Decoder *decoder, const Settings *settings, Plan *plan, Companion *companion,
                      Error *error) {

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "cli/command.h"
-#include "ops/core/backend.h"
+#include "ops/engine/backend.h"
 
 typedef struct {
     DeviceChoice choice;

@@ -1,7 +1,7 @@
 /* The cost model behind --auto. Its constants come from a 16-core host with an H100. */
 #pragma once
 
-#include "ops/core/plan.h"
+#include "ops/engine/plan.h"
 
 #define CUDA_START_MS 200.
 #define SERVER_START_MS .5

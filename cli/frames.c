@@ -2,9 +2,9 @@
 
 #include "cli/planning.h"
 #include "ops/core/clock.h"
-#include "ops/core/memory_rows.h"
 #include "ops/core/pool.h"
-#include "ops/core/turns.h"
+#include "ops/engine/memory_rows.h"
+#include "ops/engine/turns.h"
 
 /* A larger frame is not held whole: it goes through in bands, by itself. */
 enum { LANES = 3, LARGEST_HELD = 128 << 20 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/tools.h"
-#include "ops/core/op.h"
+#include "ops/engine/op.h"
 
 #define VERSION "0.1.0"
 #define PURPOSE "image processing on CUDA, with the same bytes on the CPU"

@@ -1,8 +1,8 @@
 #include "cli/planning.h"
 
-#include "ops/conform.h"
-#include "ops/rotate.h"
-#include "ops/thumbnail.h"
+#include "ops/color/conform.h"
+#include "ops/geometry/rotate.h"
+#include "ops/geometry/thumbnail.h"
 
 static Status plan_from_step(const Command *command, int first, int orientation, const WriteFormat *format,
                              Plan *plan, Error *error) {

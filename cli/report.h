@@ -1,7 +1,7 @@
 /* Reports on standard output, and messages on standard error. */
 #pragma once
 
-#include "ops/core/op.h"
+#include "ops/engine/op.h"
 
 typedef struct {
     const char *path;        /* NULL for a source */

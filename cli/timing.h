@@ -1,7 +1,7 @@
 /* --time: adds up where the milliseconds go, and prints it. */
 #pragma once
 
-#include "ops/core/executor.h"
+#include "ops/engine/executor.h"
 
 typedef struct {
     int64_t decoded_on_gpu;

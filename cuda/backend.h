@@ -1,7 +1,7 @@
 /* The CUDA back end. A build without CUDA links absent.c in its place. */
 #pragma once
 
-#include "ops/core/backend.h"
+#include "ops/engine/backend.h"
 
 typedef struct {
     char name[128];

@@ -7,7 +7,7 @@
 #include "cuda/core/pack.cuh"
 
 extern "C" {
-#include "ops/blur.h"
+#include "ops/filter/blur.h"
 }
 
 // On the way down, a thread makes TILE_ROWS rows of QUAD samples. On the way along, a warp takes a segment of

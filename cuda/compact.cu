@@ -8,7 +8,7 @@
 #endif
 
 extern "C" {
-#include "ops/compact.h"
+#include "ops/array/compact.h"
 }
 
 constexpr int THREADS = 256;

@@ -3,7 +3,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/compare.h"
+#include "ops/measure/compare.h"
 }
 
 constexpr int THREADS = 256, ROWS_A_BLOCK = 16;

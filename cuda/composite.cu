@@ -4,7 +4,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/composite.h"
+#include "ops/combine/composite.h"
 }
 
 constexpr int THREADS = 256;

@@ -3,7 +3,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/crop.h"
+#include "ops/geometry/crop.h"
 }
 
 Status launch_crop(const Band *band, Error *error) {

@@ -4,7 +4,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/enlarge.h"
+#include "ops/geometry/enlarge.h"
 }
 
 // ACROSS is the horizontal factor, or 0 for one that is known only at run time.

@@ -2,7 +2,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/flatten.h"
+#include "ops/color/flatten.h"
 }
 
 struct OnBackground {

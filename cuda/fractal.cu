@@ -5,8 +5,8 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/fractal/escape.h"
-#include "ops/fractal/shade.h"
+#include "ops/source/fractal/escape.h"
+#include "ops/source/fractal/shade.h"
 }
 
 constexpr int THREADS = 64, PATCH_WIDTH = 8, PATCH_HEIGHT = WARP / PATCH_WIDTH;

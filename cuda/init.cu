@@ -4,7 +4,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/init.h"
+#include "ops/source/init.h"
 }
 
 constexpr int THREADS = 384; // a multiple of three, so each thread always writes the same pack

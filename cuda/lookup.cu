@@ -3,7 +3,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/lookup.h"
+#include "ops/color/lookup.h"
 }
 
 constexpr int GROUPS_A_STEP = 4;

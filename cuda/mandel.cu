@@ -9,7 +9,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/mandel.h"
+#include "ops/source/mandel.h"
 }
 
 constexpr int THREADS = 128;

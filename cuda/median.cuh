@@ -4,7 +4,7 @@
 #include "cuda/core/launch.cuh"
 
 extern "C" {
-#include "ops/median.h"
+#include "ops/filter/median.h"
 }
 
 // A selection network in registers. Its code grows with the square of the radius.

@@ -10,8 +10,8 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/morphology.h"
-#include "ops/transpose.h"
+#include "ops/filter/morphology.h"
+#include "ops/geometry/transpose.h"
 }
 
 constexpr int SLIDE_THREADS = 128, GROUP = 8, WORDS = 2, SLICE_BYTES = 4 * WORDS;

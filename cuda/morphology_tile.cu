@@ -7,7 +7,7 @@
 #include "cuda/least.cuh"
 
 extern "C" {
-#include "ops/morphology.h"
+#include "ops/filter/morphology.h"
 }
 
 constexpr int TILE_ROWS = 24, TILE_THREADS = WARP * PACK_BYTES / 4;

@@ -3,7 +3,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/pad.h"
+#include "ops/geometry/pad.h"
 }
 
 template <int PIXEL>

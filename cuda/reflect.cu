@@ -4,7 +4,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/reflect.h"
+#include "ops/geometry/reflect.h"
 }
 
 template <int PIXEL>

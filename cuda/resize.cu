@@ -5,8 +5,8 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/resize.h"
-#include "ops/resize/sums.h"
+#include "ops/geometry/resize.h"
+#include "ops/geometry/resize/sums.h"
 }
 
 constexpr int ACROSS_THREADS = 128, DOWN_THREADS = 128;

@@ -4,7 +4,7 @@
 #include "cuda/core/divider.cuh"
 
 extern "C" {
-#include "ops/sauvola.h"
+#include "ops/filter/sauvola.h"
 }
 
 constexpr int TABLE_THREADS = 128;

@@ -8,8 +8,8 @@
 #endif
 
 extern "C" {
+#include "ops/array/scan.h"
 #include "ops/core/samples.h"
-#include "ops/scan.h"
 }
 
 constexpr int THREADS = 256;

@@ -6,7 +6,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/sum.h"
+#include "ops/array/sum.h"
 }
 
 constexpr int THREADS = 384; // a multiple of three, so all of a thread's packs start at the same channel

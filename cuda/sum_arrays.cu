@@ -1,10 +1,11 @@
-// sum over arrays: one read of each number. Integers are exact; floats follow the fixed order in ops/sum.h.
+// sum over arrays: one read of each number. Integers are exact; floats follow the fixed order in
+// ops/array/sum.h.
 #include "cuda/core/pack.cuh"
 #include "cuda/core/reduce.cuh"
 #include "cuda/sum_arrays.cuh"
 
 extern "C" {
-#include "ops/sum.h"
+#include "ops/array/sum.h"
 }
 
 constexpr int PER_THREAD = 4, THREADS = FLOAT_LANES / PER_THREAD;

@@ -5,7 +5,7 @@
 #include "cuda/table.cuh"
 
 extern "C" {
-#include "ops/transpose.h"
+#include "ops/geometry/transpose.h"
 }
 
 constexpr int THREADS = 256;

@@ -3,7 +3,7 @@
 
 #include "formats/input.h"
 #include "formats/metadata.h"
-#include "ops/core/rows.h"
+#include "ops/engine/rows.h"
 
 typedef struct ReadFormat ReadFormat;
 

@@ -3,7 +3,7 @@
 
 #include "formats/metadata.h"
 #include "formats/output.h"
-#include "ops/core/rows.h"
+#include "ops/engine/rows.h"
 
 typedef struct WriteFormat WriteFormat;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ops/core/bytes.h"
-#include "ops/core/plan.h"
+#include "ops/engine/plan.h"
 
 typedef struct {
     const uint8_t *icc; /* owned by the decoder; NULL for none */

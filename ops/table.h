@@ -1,7 +1,7 @@
 /* The ops that the command line offers. */
 #pragma once
 
-#include "ops/core/op.h"
+#include "ops/engine/op.h"
 
 /* In the order of the help, ended by NULL. */
 extern const Op *const op_table[];

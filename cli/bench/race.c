@@ -9,7 +9,7 @@
 #include "cli/bench/noise.h"
 #include "cli/progress.h"
 #include "ops/core/clock.h"
-#include "ops/mandel.h"
+#include "ops/source/mandel.h"
 
 typedef struct {
     Backend cpu;

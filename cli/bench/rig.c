@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "ops/core/whole.h"
+#include "ops/engine/whole.h"
 
 enum { COPY_RUNS = 9 };
 

@@ -1,7 +1,7 @@
 /* One shipped stage, run by itself on a whole image that is already on the device. */
 #pragma once
 
-#include "ops/core/executor.h"
+#include "ops/engine/executor.h"
 
 typedef struct {
     Executor executor; /* spreads a row op over the CPU's threads */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/bench/studies.h"
-#include "ops/sum.h"
+#include "ops/array/sum.h"
 
 /* The noise is a multiple of 2^-40, so in that unit integers add it exactly. */
 static double exact_sum(const Bench *bench) {

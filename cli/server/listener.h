@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/core/backend.h"
+#include "ops/engine/backend.h"
 
 /* Takes the user's lock, so that there is one server. Call it before starting the device, which is slow. */
 Status listener_claim(Error *error);

@@ -4,7 +4,7 @@
  * the Backend interface. The server therefore opens no file for a client, and no client waits for another. */
 #pragma once
 
-#include "ops/core/op.h"
+#include "ops/engine/op.h"
 
 /* The first exchange. Its layout must never change, so that any two versions can tell that they differ. */
 enum { BUILD_ID_BYTES = 32 };

@@ -1,7 +1,7 @@
 /* What the server keeps warm between clients: blocks of memory, and streams with their scratch. */
 #pragma once
 
-#include "ops/core/worker.h"
+#include "ops/engine/worker.h"
 
 typedef struct Block Block;
 struct Block {

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 extern "C" {
-#include "ops/core/op.h"
+#include "ops/engine/op.h"
 }
 
 inline Status cuda_status(cudaError_t code, const char *call, Error *error) {

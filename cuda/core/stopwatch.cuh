@@ -1,7 +1,7 @@
 #pragma once
 
 extern "C" {
-#include "ops/core/backend.h"
+#include "ops/engine/backend.h"
 }
 
 // The back end's time_cold(), by events on the stream. For one thread at a time.

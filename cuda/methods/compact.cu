@@ -3,7 +3,7 @@
 #include "cuda/methods/methods.cuh"
 
 extern "C" {
-#include "ops/compact.h"
+#include "ops/array/compact.h"
 }
 
 static __global__ void flag_items(Compaction job, int64_t *flags, int64_t length) {

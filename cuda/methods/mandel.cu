@@ -11,7 +11,7 @@
 extern "C" {
 #include "cuda/backend.h"
 #include "ops/core/clock.h"
-#include "ops/mandel.h"
+#include "ops/source/mandel.h"
 }
 
 constexpr int THREADS = 256;

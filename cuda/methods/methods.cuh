@@ -4,7 +4,7 @@
 #include "cuda/core/launch.cuh"
 
 extern "C" {
-#include "ops/sort.h"
+#include "ops/array/sort.h"
 }
 
 Status sum_by_method(const Band *band, Error *error);

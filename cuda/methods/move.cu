@@ -5,9 +5,9 @@
 #include "cuda/methods/methods.cuh"
 
 extern "C" {
-#include "ops/enlarge.h"
-#include "ops/init.h"
-#include "ops/reflect.h"
+#include "ops/geometry/enlarge.h"
+#include "ops/geometry/reflect.h"
+#include "ops/source/init.h"
 }
 
 constexpr int TILE = 256;

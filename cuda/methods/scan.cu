@@ -10,7 +10,7 @@
 #include <exception>
 
 extern "C" {
-#include "ops/scan.h"
+#include "ops/array/scan.h"
 }
 
 // The samples as int64, with zeros on either side.

@@ -8,7 +8,7 @@
 #endif
 
 extern "C" {
-#include "ops/sum.h"
+#include "ops/array/sum.h"
 }
 
 constexpr unsigned BLOCK = 512;

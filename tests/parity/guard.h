@@ -2,7 +2,7 @@
  * and fails if a byte beside the output changes. For one thread only. */
 #pragma once
 
-#include "ops/core/backend.h"
+#include "ops/engine/backend.h"
 
 typedef struct {
     Backend base;

@@ -1,7 +1,7 @@
 /* Runs a chain on an image in memory. */
 #pragma once
 
-#include "ops/core/executor.h"
+#include "ops/engine/executor.h"
 
 typedef struct {
     const char *chain;

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cli/bench/chain.h"
-#include "ops/core/executor.h"
 #include "ops/core/pool.h"
+#include "ops/engine/executor.h"
 #include "tests/unit/check.h"
 
 enum { HEIGHT = 100, BAD_ROW = 40 };

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "ops/core/op.h"
-
-Status blur_band_plain(const Band *band, Error *error);
-Status blur_band_avx2(const Band *band, Error *error);
-Status blur_band_avx512(const Band *band, Error *error);

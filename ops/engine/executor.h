@@ -1,0 +1,36 @@
+/* Runs plans on a back end. It keeps its workers' buffers from one image to the next. */
+#pragma once
+
+#include "ops/engine/backend.h"
+#include "ops/engine/plan.h"
+#include "ops/engine/rows.h"
+#include "ops/engine/worker.h"
+
+/* Milliseconds that a worker spent on each part, averaged over the workers. */
+typedef struct {
+    double set_up, read, upload, download, write;
+    double stages[MAX_STAGES];
+} Timings;
+
+/* Set the members above `timings` and zero the rest. */
+typedef struct {
+    const Backend *backend;
+    int threads;
+    int64_t band_rows; /* 0 to let the executor choose */
+    bool timed;        /* waits for the device after each step, to fill in `timings` */
+    /* Optional: told of each band that a source has made, by one thread at a time. */
+    void (*on_source_rows)(void *watcher, int64_t rows, int64_t height);
+    void *watcher;
+
+    Timings timings; /* of the last run */
+    Worker *workers;
+    Buffer tables[MAX_STAGES];
+    Buffer stored[2]; /* images between passes go into these, in turn */
+    int stored_turn;
+} Executor;
+
+/* `reader` is NULL if the plan starts with a source, `writer` if it ends with a reduction. */
+Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error);
+/* For a plan of row ops, between whole images in the back end's memory. `in` is NULL for a source. */
+Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error);
+void executor_close(Executor *executor);

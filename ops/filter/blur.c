@@ -1,0 +1,91 @@
+#include "ops/filter/blur.h"
+
+#include <math.h>
+
+#include "ops/filter/blur_band.h"
+
+#define SIGMA_OPTION                                                                                           \
+    {                                                                                                          \
+        .value = "SIGMA", .parse = parse_real, .offset = offsetof(BlurParams, sigma), .max = 1000,             \
+        .help = "the Gaussian's standard deviation in pixels, from 0 to 1000"                                  \
+    }
+
+static const Option blur_options[] = {SIGMA_OPTION, {0}};
+
+static const Option sharpen_options[] = {
+    SIGMA_OPTION,
+    {.name = "amount",
+     .value = "A",
+     .parse = parse_real,
+     .offset = offsetof(BlurParams, amount),
+     .max = 10,
+     .help = "the strength, from 0 to 10 (default 1)"},
+    {0},
+};
+
+static double gaussian(int distance, double sigma) {
+    return exp(-.5 * distance * distance / (sigma * sigma));
+}
+
+static Status plan_blur(Stage *stage, Error *error) {
+    BlurParams *params = stage->params;
+    int radius = params->radius = (int)floor(4 * params->sigma + .5);
+    stage->is_identity = radius == 0;
+    if (stage->is_identity) return STATUS_OK;
+
+    int last_chunk = 2 * radius / CHUNK_TAPS * CHUNK_TAPS;
+    params->taps = last_chunk + 1 + (int)round_up(2 * radius - last_chunk, TAP_STEP);
+    TRY(stage_allocate_table(stage, params->taps * (int64_t)sizeof(float), error));
+    float *weights = stage->table;
+    double total = 0;
+    for (int distance = -radius; distance <= radius; distance++)
+        total += gaussian(distance, params->sigma);
+    for (int distance = -radius; distance <= radius; distance++)
+        weights[radius + distance] = (float)(gaussian(distance, params->sigma) / total);
+    return STATUS_OK;
+}
+
+static Status plan_sharpen(Stage *stage, Error *error) {
+    const BlurParams *params = stage->params;
+    stage->is_identity = (float)params->amount == 0;
+    return stage->is_identity ? STATUS_OK : stage_become(stage, &blur_op, params, error);
+}
+
+static RowRange needs(const Stage *stage, RowRange out) {
+    int radius = ((const BlurParams *)stage->params)->radius;
+    return rows_around(&stage->in, out, radius);
+}
+
+static double cpu_cost(const Stage *stage) {
+    return (.5 + .06 * ((const BlurParams *)stage->params)->radius) * (has_alpha(&stage->in) ? 1.5 : 1);
+}
+
+const Op blur_op = {
+    .name = "blur",
+    .summary = "Gaussian blur",
+    .details = "The kernel reaches 4 SIGMA each way, and the image's edges are repeated.\n"
+               "Colour is weighted by alpha, so transparent pixels lend none to their neighbours.",
+    .examples = "gpuimg blur 2 in.ppm soft.ppm\n"
+                "gpuimg blur 0.8 in.pgm out.pgm",
+    .kind = OP_ROWS,
+    .options = blur_options,
+    .params_size = sizeof(BlurParams),
+    .plan = plan_blur,
+    .needs = needs,
+    .cpu = SIMD_TABLE(blur_band),
+    .cpu_cost = cpu_cost,
+};
+
+const Op sharpen_op = {
+    .name = "sharpen",
+    .summary = "Sharpen with an unsharp mask",
+    .details = "A sample v becomes v + A (v - b), clipped, where b is its value after blur SIGMA.\n"
+               "Alpha is left alone.",
+    .examples = "gpuimg sharpen 1 in.ppm crisp.ppm\n"
+                "gpuimg sharpen 20 --amount 0.3 in.pgm contrast.pgm",
+    .kind = OP_ROWS,
+    .options = sharpen_options,
+    .params_size = sizeof(BlurParams),
+    .defaults = &(const BlurParams){.amount = 1},
+    .plan = plan_sharpen,
+};

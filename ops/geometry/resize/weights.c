@@ -1,0 +1,91 @@
+/* The order of the floating-point operations is part of the result: it decides how ties round. */
+#include "ops/geometry/resize/weights.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double supports[] = {
+    [FILTER_BOX] = .5, [FILTER_BILINEAR] = 1, [FILTER_BICUBIC] = 2, [FILTER_LANCZOS] = 3};
+
+static double sinc(double x) {
+    return x == 0 ? 1 : sin(x * M_PI) / (x * M_PI);
+}
+
+static double response(Filter filter, double x) {
+    if (filter == FILTER_BOX) return x > -.5 && x <= .5;
+    double distance = fabs(x);
+    if (distance >= supports[filter]) return 0;
+    if (filter == FILTER_BILINEAR) return 1 - distance;
+    if (filter == FILTER_LANCZOS) return sinc(x) * sinc(x / 3);
+    if (distance < 1) return (1.5 * distance - 2.5) * distance * distance + 1;
+    return (((distance - 5) * distance + 8) * distance - 4) * -.5;
+}
+
+static double scale(const Axis *axis) {
+    return axis->extent / (double)axis->out;
+}
+
+static double stretch(const Axis *axis) {
+    return scale(axis) > 1 ? scale(axis) : 1;
+}
+
+static double reach(const Axis *axis) {
+    return supports[axis->filter] * stretch(axis);
+}
+
+static double centre(const Axis *axis, int64_t output) {
+    return ((double)output + .5) * scale(axis);
+}
+
+int64_t axis_max_taps(const Axis *axis) {
+    return min64((int64_t)ceil(2 * reach(axis)) + 1, axis->in);
+}
+
+int64_t axis_max_weights(const Axis *axis) {
+    return axis->out * round_up(axis_max_taps(axis), WEIGHT_GROUP);
+}
+
+/* Returns the total of the weights. */
+static int32_t weigh(const Axis *axis, int64_t output, Taps taps, double *exact, int32_t *weights) {
+    double middle = centre(axis, output), step = 1 / stretch(axis), sum = 0;
+    for (int32_t i = 0; i < taps.count; i++) {
+        int32_t input = taps.first + i;
+        exact[i] = response(axis->filter, (input - middle + .5) * step);
+        if (input == axis->in - 1) exact[i] *= axis->extent - input;
+        sum += exact[i];
+    }
+    int32_t total = 0;
+    for (int32_t i = 0; i < taps.count && sum != 0; i++) {
+        double weight = exact[i] / sum * (1 << WEIGHT_BITS);
+        weights[i] = (int32_t)(weight + copysign(.5, weight));
+        total += weights[i];
+    }
+    return total;
+}
+
+static bool weigh_alike(const Axis *axis, const Taps *taps, int64_t earlier, int64_t output) {
+    return taps[earlier].count == taps[output].count && taps[output].first + taps[output].count < axis->in &&
+           taps[earlier].first - centre(axis, earlier) == taps[output].first - centre(axis, output);
+}
+
+bool axis_weigh(const Axis *axis, Taps *taps, int32_t *table, int64_t *used) {
+    double *exact = malloc((size_t)axis_max_taps(axis) * sizeof *exact);
+    if (!exact) return false;
+    /* Simple ratios repeat their weights. Sharing them saves sines here, and cache later. */
+    int64_t period = axis->out / gcd64(axis->in, axis->out);
+    for (int64_t i = 0; i < axis->out; i++) {
+        int64_t first = max64((int64_t)(centre(axis, i) - reach(axis) + .5), 0);
+        int64_t end = min64((int64_t)(centre(axis, i) + reach(axis) + .5), axis->in);
+        taps[i] =
+            (Taps){.first = (int32_t)first, .count = (int32_t)(end - first), .weights_at = (int32_t)*used};
+        if (i >= period && weigh_alike(axis, taps, i - period, i)) {
+            taps[i].weights_at = taps[i - period].weights_at;
+            taps[i].total = taps[i - period].total;
+        } else {
+            taps[i].total = weigh(axis, i, taps[i], exact, table + *used);
+            *used += round_up(taps[i].count, WEIGHT_GROUP);
+        }
+    }
+    free(exact);
+    return true;
+}

@@ -1,9 +1,0 @@
-/* Reports that rest on the count of each value. The stage's totals are laid out as tally_samples() has them. */
-#pragma once
-
-#include "ops/core/op.h"
-
-extern const Op histogram_op, stats_op;
-
-/* Turns a finished stage's totals into the number of colour samples up to each value, and returns them. */
-const int64_t *histogram_cumulate_colors(Stage *stage);

@@ -1,0 +1,33 @@
+#include "ops/measure/info.h"
+
+#include <inttypes.h>
+
+static void report(const Stage *stage, bool json, Bytes *out) {
+    static const char *const layouts[] = {"gray", "gray+alpha", "RGB", "RGB+alpha"};
+    const Shape *shape = &stage->in;
+    const char *type = sample_type_name(shape->type);
+    if (shape->is_list) {
+        bytes_printf(out, json ? "\"length\":%" PRId64 ",\"type\":\"%s\"" : "%" PRId64 " numbers %s",
+                     shape->height, type);
+        return;
+    }
+    if (json)
+        bytes_printf(out, "\"width\":%" PRId64 ",\"height\":%" PRId64 ",\"channels\":%d,\"type\":\"%s\"",
+                     shape->width, shape->height, shape->channels, type);
+    else
+        bytes_printf(out, "%" PRId64 "x%" PRId64 " %s %s", shape->width, shape->height,
+                     layouts[shape->channels - 1], type);
+    if (is_picture(shape)) bytes_printf(out, json ? ",\"maxval\":%u" : " maxval %u", shape->maxval);
+}
+
+const Op info_op = {
+    .name = "info",
+    .summary = "Print each image's size, channels, sample type, maxval and format",
+    .details = "It reads headers only, so it does not vouch for the pixels.",
+    .examples = "gpuimg info in.pgm in.ppm\n"
+                "gpuimg enlarge 3 then info --json in.ppm",
+    .kind = OP_REDUCTION,
+    .takes_arrays = true,
+    .needs_no_device = true,
+    .report = report,
+};

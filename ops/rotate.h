@@ -1,8 +1,0 @@
-#pragma once
-
-#include "ops/core/op.h"
-
-extern const Op rotate_op;
-
-/* Turns an image upright. Its parameter is an int, the EXIF orientation from 1 to 8. */
-extern const Op orient_op;

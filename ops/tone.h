@@ -1,6 +1,0 @@
-/* Ops that map each colour sample through a curve, and leave alpha alone. */
-#pragma once
-
-#include "ops/core/op.h"
-
-extern const Op invert_op, gamma_op, normalize_op, equalize_op;
