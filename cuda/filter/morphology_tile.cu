@@ -1,10 +1,10 @@
 // erode and dilate of a small radius: one read and one write of each byte. A thread takes a column of ints
 // down a tile into shared memory, and then a warp takes each row across.
-#include "cuda/morphology_tile.cuh"
+#include "cuda/filter/morphology_tile.cuh"
 
 #include "cuda/core/divider.cuh"
 #include "cuda/core/store_row.cuh"
-#include "cuda/least.cuh"
+#include "cuda/filter/least.cuh"
 
 extern "C" {
 #include "ops/filter/morphology.h"

@@ -1,7 +1,7 @@
 // sort: a counting sort for gray samples, and CUB's radix sort for wider numbers and for pixels' tags.
+#include "cuda/array/sort_counting.cuh"
 #include "cuda/core/toolkit.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/sort_counting.cuh"
 #include "cuda/table.cuh"
 
 #ifdef __CUDACC__

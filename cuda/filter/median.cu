@@ -1,4 +1,4 @@
-#include "cuda/median.cuh"
+#include "cuda/filter/median.cuh"
 #include "cuda/table.cuh"
 
 Status launch_median(const Band *band, Error *error) {

@@ -1,8 +1,8 @@
 // sum over arrays: one read of each number. Integers are exact; floats follow the fixed order in
 // ops/array/sum.h.
+#include "cuda/array/sum_arrays.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/reduce.cuh"
-#include "cuda/sum_arrays.cuh"
 
 extern "C" {
 #include "ops/array/sum.h"

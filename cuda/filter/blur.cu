@@ -1,6 +1,6 @@
 // blur and sharpen. With one chunk of taps, a single kernel makes both passes and the floats between them stay
 // in shared memory. With more, the columns that tiles share would cost too much, so there is a kernel a pass.
-#include "cuda/blur_passes.cuh"
+#include "cuda/filter/blur_passes.cuh"
 #include "cuda/table.cuh"
 
 constexpr int THREADS = TILE_ROWS * WARP;

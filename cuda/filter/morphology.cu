@@ -5,8 +5,8 @@
 // rows: the same problem at 1/GROUP of the size. So neither the work for a pixel nor the number of threads
 // depends on the radius.
 #include "cuda/core/divider.cuh"
-#include "cuda/least.cuh"
-#include "cuda/morphology_tile.cuh"
+#include "cuda/filter/least.cuh"
+#include "cuda/filter/morphology_tile.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {

@@ -1,8 +1,8 @@
 // sum: one read of each byte. Integer additions commute, so the atomics leave the result deterministic.
+#include "cuda/array/sum_arrays.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/reduce.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/sum_arrays.cuh"
 #include "cuda/table.cuh"
 
 extern "C" {

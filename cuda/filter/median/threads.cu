@@ -1,6 +1,6 @@
 // Large 8-bit medians, by Huang's method: each thread slides a histogram of its own down a column. It keeps its
 // last median and the count below that, so the next median is a few bins away.
-#include "cuda/median.cuh"
+#include "cuda/filter/median.cuh"
 
 constexpr int THREADS = 64, BINS = 256, RUNS_A_MULTIPROCESSOR = 2048;
 

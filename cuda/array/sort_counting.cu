@@ -1,7 +1,7 @@
 // Counting sort: read the samples once to count each value, then write each value's run.
+#include "cuda/array/sort_counting.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/tally.cuh"
-#include "cuda/sort_counting.cuh"
 
 extern "C" {
 #include "ops/core/tally.h"

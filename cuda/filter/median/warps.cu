@@ -1,7 +1,7 @@
 // Medians whose histogram is too large for a thread: a warp slides one down a column. Its 256 coarse bins lie
 // in shared memory, and the 256 fine bins of each in the scratch, where those in use stay in the second-level
 // cache.
-#include "cuda/median.cuh"
+#include "cuda/filter/median.cuh"
 
 constexpr int BINS = 256, BINS_A_LANE = BINS / WARP, WARPS_A_MULTIPROCESSOR = 16, RUNS_A_WARP = 8;
 constexpr int64_t MAX_SCRATCH_BYTES = 256 << 20;

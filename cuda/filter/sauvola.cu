@@ -1,7 +1,7 @@
 // Sauvola's threshold. A block takes one channel of a strip down a chunk of rows. Its threads keep the sums of
 // the strip's columns in registers, and for each row leave their running total in shared memory, where a window
 // is the difference of two entries. Tall windows get their first sums from a table of running totals of chunks.
-#include "cuda/sauvola_sums.cuh"
+#include "cuda/filter/sauvola_sums.cuh"
 #include "cuda/table.cuh"
 
 // With an odd number of columns to a thread, a warp's stores meet in no bank.

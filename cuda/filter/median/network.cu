@@ -4,8 +4,8 @@
 #include "cuda/core/filter_band.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/store_row.cuh"
-#include "cuda/median.cuh"
-#include "cuda/median/select.cuh"
+#include "cuda/filter/median.cuh"
+#include "cuda/filter/median/select.cuh"
 
 // Each thread stages four samples of every row.
 constexpr int THREADS = 128, STAGED_SAMPLES = 4 * THREADS;
