@@ -8,7 +8,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/settings.h"
-#include "formats/output.h"
+#include "formats/io/output.h"
 #include "ops/core/clock.h"
 
 static const char *const study_names[] = {"all",  "mandel",  "sum",  "scan",    "compact",

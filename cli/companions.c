@@ -1,6 +1,6 @@
 #include "cli/companions.h"
 
-#include "formats/decoder.h"
+#include "formats/core/decoder.h"
 #include "ops/engine/executor.h"
 #include "ops/engine/memory_rows.h"
 #include "ops/geometry/rotate.h"

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "cli/pattern.h"
-#include "formats/netpbm.h"
-#include "formats/png.h"
+#include "formats/netpbm/netpbm.h"
+#include "formats/png/png.h"
 #include "formats/table.h"
-#include "formats/text.h"
+#include "formats/text/text.h"
 
 static Status unknown_format(const char *name, bool from_extension, Error *error) {
     error_set(error, "cannot write the format '%s'; %s one of", name,

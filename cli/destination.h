@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "formats/encoder.h"
+#include "formats/core/encoder.h"
 
 typedef struct {
     const char *path;

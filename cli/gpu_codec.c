@@ -1,7 +1,7 @@
 #include "cli/gpu_codec.h"
 
-#include "formats/jpeg.h"
-#include "formats/jpeg_markers.h"
+#include "formats/jpeg/jpeg.h"
+#include "formats/jpeg/jpeg_markers.h"
 
 void gpu_codec_keep_file(GpuCodec *codec, Decoder *decoder) {
     codec->file = NULL;

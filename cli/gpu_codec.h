@@ -3,8 +3,8 @@
 
 #include "cli/device.h"
 #include "cuda/jpeg.h"
-#include "formats/decoder.h"
-#include "formats/encoder.h"
+#include "formats/core/decoder.h"
+#include "formats/core/encoder.h"
 
 /* Starts zeroed, and keeps its buffers from one image to the next. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include "cli/planning.h"
 #include "cli/render.h"
 #include "cli/report.h"
-#include "formats/jpeg.h"
+#include "formats/jpeg/jpeg.h"
 #include "ops/core/clock.h"
 
 Runner runner_open(const Command *command, Device *device, int threads) {

@@ -10,7 +10,7 @@
 #include "cli/render.h"
 #include "cli/report.h"
 #include "cli/run.h"
-#include "formats/temporary.h"
+#include "formats/io/temporary.h"
 
 static void clean_up_and_die(int number) {
     temporary_remove_all(); /* NOLINT(bugprone-signal-handler): it only unlinks */

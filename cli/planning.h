@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "formats/decoder.h"
-#include "formats/encoder.h"
+#include "formats/core/decoder.h"
+#include "formats/core/encoder.h"
 
 /* Adds to `plan` what turns the input upright, the command's steps, and what makes the result fit `format`,
  * which may be NULL. */

@@ -3,13 +3,13 @@
 #include <string.h>
 #include <strings.h>
 
-#include "formats/jpeg.h"
-#include "formats/netpbm.h"
-#include "formats/npy.h"
-#include "formats/png.h"
-#include "formats/stb.h"
-#include "formats/text.h"
-#include "formats/tiff.h"
+#include "formats/jpeg/jpeg.h"
+#include "formats/netpbm/netpbm.h"
+#include "formats/npy/npy.h"
+#include "formats/png/png.h"
+#include "formats/stb/stb.h"
+#include "formats/text/text.h"
+#include "formats/tiff/tiff.h"
 
 /* Netpbm comes first, because its frames can be shorter than another format's signature. */
 const ReadFormat *const read_formats[] = {

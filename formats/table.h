@@ -1,8 +1,8 @@
 /* The formats that are built in. Both lists end with NULL. */
 #pragma once
 
-#include "formats/decoder.h"
-#include "formats/encoder.h"
+#include "formats/core/decoder.h"
+#include "formats/core/encoder.h"
 
 extern const ReadFormat *const read_formats[];
 extern const WriteFormat *const write_formats[];

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "cli/batch/outputs.h"
-#include "formats/input.h"
+#include "formats/io/input.h"
 #include "formats/table.h"
 #include "ops/core/hash.h"
 

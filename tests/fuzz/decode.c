@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/byte_order.h"
-#include "formats/jpeg.h"
+#include "formats/io/byte_order.h"
+#include "formats/jpeg/jpeg.h"
 #include "tests/fuzz/target.h"
 
 enum { MAX_PIXELS = 1 << 14, MAX_IMAGES = 8 };

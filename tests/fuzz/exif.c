@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "formats/exif.h"
+#include "formats/core/exif.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,0 +1,108 @@
+#include "formats/core/decoder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/core/foreign.h"
+#include "formats/io/encoding.h"
+#include "formats/table.h"
+#include "formats/text/text.h"
+
+/* Deflate cannot pass 8,256 one-bit pixels a byte, so no valid PNG is refused. */
+enum { PIXELS_ALWAYS_BELIEVED = 1 << 27, MAX_PIXELS_A_BYTE = 10000 };
+
+static Status recognise(Input *input, bool allow_text, const ReadFormat **format, Error *error) {
+    TRY(undo_text_encoding(input, error));
+    if (input_peek_byte(input) == INPUT_END && !allow_text) {
+        TRY(input_status(input, error));
+        return FAIL(error, "the input is empty (0 bytes)");
+    }
+    for (const ReadFormat *const *candidate = read_formats; *candidate; candidate++) {
+        *format = *candidate;
+        if ((*format)->recognise(input)) return STATUS_OK;
+    }
+    TRY(input_status(input, error));
+    TRY(refuse_foreign(input, error));
+    *format = &text_reader;
+    if (allow_text && text_reader.recognise(input)) return STATUS_OK;
+    return FAIL(error, "not an image in a format that gpuimg reads; 'gpuimg --version' lists them");
+}
+
+Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error *error) {
+    const ReadFormat *format = NULL;
+    TRY(recognise(input, limits.allow_text, &format, error));
+    *decoder = calloc(1, format->state_size);
+    if (!*decoder) return FAIL_MEMORY(error);
+    **decoder = (Decoder){.format = format, .format_name = format->name, .input = input, .limits = limits};
+    return STATUS_OK;
+}
+
+Status decoder_next_image(Decoder *decoder, bool *found, Error *error) {
+    const ReadFormat *format = decoder->format;
+    *found = decoder->images_found == 0;
+    if (!*found && format->advance) TRY(format->advance(decoder, found, error));
+    if (!*found) return input_status(decoder->input, error);
+    decoder->images_found++;
+    decoder->metadata = (Metadata){0};
+    free(decoder->whole);
+    decoder->whole = NULL;
+    return format->open_image(decoder, error);
+}
+
+void decoder_close(Decoder *decoder) {
+    if (!decoder) return;
+    if (decoder->format->close) decoder->format->close(decoder);
+    free(decoder->whole);
+    free(decoder);
+}
+
+bool decoder_shrink(Decoder *decoder, int eighths) {
+    if (!decoder->format->shrink) return false;
+    decoder->format->shrink(decoder, eighths);
+    Shape *shape = &decoder->rows.shape, full = *shape;
+    shape->width = ceil_div(full.width * eighths, 8);
+    shape->height = ceil_div(full.height * eighths, 8);
+    decoder->metadata.x_dpi *= (double)shape->width / (double)full.width;
+    decoder->metadata.y_dpi *= (double)shape->height / (double)full.height;
+    return true;
+}
+
+Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error) {
+    decoder->rows.shape = shape;
+    return shape_check(&shape, decoder->limits.max_pixels, error);
+}
+
+Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error) {
+    TRY(decoder_set_shape(decoder, shape, error));
+    int64_t pixels = shape.width * shape.height,
+            needed = pixels / MAX_PIXELS_A_BYTE - input_position(decoder->input);
+    uint8_t byte = 0;
+    if (decoder->limits.trust_size || pixels <= PIXELS_ALWAYS_BELIEVED || needed <= 0 ||
+        input_peek_ahead(decoder->input, needed - 1, &byte, 1))
+        return STATUS_OK;
+    return FAIL(error,
+                "the file is too small for %" PRId64 "x%" PRId64
+                ": it exceeds the limit of %d pixels a byte, so it is truncated or a "
+                "decompression bomb; to read it anyway, give --max-pixels",
+                shape.width, shape.height, MAX_PIXELS_A_BYTE);
+}
+
+static Status read_from_whole(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
+    Decoder *decoder = (Decoder *)reader;
+    if (rows.first == 0 && decoder->decode_whole) TRY(decoder->decode_whole(decoder, error));
+    memcpy(pixels, decoder->whole + rows.first * row_bytes(&reader->shape),
+           (size_t)rows_bytes(&reader->shape, rows));
+    return STATUS_OK;
+}
+
+void decoder_read_whole(Decoder *decoder, Status (*decode)(Decoder *decoder, Error *error)) {
+    decoder->decode_whole = decode;
+    decoder->rows.read = read_from_whole;
+    decoder->rows.any_order = false;
+}
+
+Status decoder_allocate_whole(Decoder *decoder, Error *error) {
+    decoder->whole = malloc((size_t)image_bytes(&decoder->rows.shape));
+    return decoder->whole ? STATUS_OK : FAIL_MEMORY(error);
+}

@@ -1,0 +1,62 @@
+#include "formats/core/encoder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+Status encoder_failed(const Encoder *encoder, Error *error) {
+    error_blame(error, encoder->output->name);
+    return STATUS_FAILED;
+}
+
+Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
+    return output_write(((Encoder *)writer)->output, data, size, error);
+}
+
+Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
+    const WriteFormat *format = encoder->format;
+    if (encoder->images_begun++ > 0 && !format->holds_many)
+        return FAIL(error,
+                    "it has several images and %s holds one; put %%d in the output's name to number them, as "
+                    "in out-%%d.%s, or give --format tiff or pnm",
+                    format->name, format->name);
+    if (format->max_side && max64(shape->width, shape->height) > format->max_side)
+        return FAIL(error,
+                    "%" PRId64 "x%" PRId64 " exceeds the limit for %s, %" PRId64
+                    " a side; write PNG, TIFF or Netpbm",
+                    shape->width, shape->height, format->name, format->max_side);
+    if (!is_picture(shape) && !format->holds_arrays)
+        return FAIL(error, "%s cannot hold an array of %s; give --format npy or txt", format->name,
+                    sample_type_name(shape->type));
+    return STATUS_OK;
+}
+
+static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
+    Encoder *encoder = (Encoder *)writer;
+    TRY(encoder_admit(encoder, shape, error));
+    encoder->shape = *shape;
+    *writer = (RowWriter){.begin = begin, .write = encoder_append};
+    return encoder->format->begin_image(encoder, error) == STATUS_OK ? STATUS_OK
+                                                                     : encoder_failed(encoder, error);
+}
+
+Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,
+                    Error *error) {
+    *encoder = calloc(1, format->state_size);
+    if (!*encoder) return FAIL_MEMORY(error);
+    **encoder = (Encoder){.rows = {.begin = begin}, .format = format, .output = output, .options = options};
+    return STATUS_OK;
+}
+
+Status encoder_finish(Encoder *encoder, Error *error) {
+    return encoder->format->finish ? encoder->format->finish(encoder, error) : STATUS_OK;
+}
+
+void encoder_close(Encoder *encoder) {
+    if (encoder && encoder->format->close) encoder->format->close(encoder);
+    free(encoder);
+}
+
+Shape fit_full_range(Shape picture) {
+    picture.maxval = picture.type == SAMPLE_U16 ? 65535 : 255;
+    return picture;
+}

@@ -1,0 +1,11 @@
+/* Numbers as text. */
+#pragma once
+
+#include "formats/core/decoder.h"
+#include "formats/core/encoder.h"
+
+/* Whitespace-separated integers. It has no signature, so it is tried last and only on request. */
+extern const ReadFormat text_reader;
+
+/* One number a line, and one row a line. Both write a table with named columns as CSV. */
+extern const WriteFormat text_writer, csv_writer;
