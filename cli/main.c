@@ -5,11 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/companions.h"
-#include "cli/help.h"
-#include "cli/render.h"
-#include "cli/report.h"
-#include "cli/run.h"
+#include "cli/native/help.h"
+#include "cli/native/report.h"
+#include "cli/native/run.h"
+#include "cli/run/companions.h"
+#include "cli/run/render.h"
 #include "formats/io/temporary.h"
 
 static void clean_up_and_die(int number) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/bench/noise.h"
-#include "cli/planning.h"
+#include "cli/run/planning.h"
 #include "formats/table.h"
 
 /* In place of a file, a companion is noise: of the input's shape or, if its name is a digit, of that many

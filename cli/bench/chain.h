@@ -1,7 +1,7 @@
 /* A chain of ops given as one line of text and planned for a shape, for benchmarks and tests. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/native/command.h"
 
 typedef struct {
     char text[512];

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/native/settings.h"
 #include "cli/server/address.h"
-#include "cli/settings.h"
 
 /* The server's buffers are already pinned, so more workers cost little. */
 enum { BAND_BYTES = 2 << 20, MAX_WORKERS = 16 };

@@ -1,8 +1,8 @@
 /* Turns one stream's requests into calls on the real back end. */
 #include <poll.h>
 
+#include "cli/native/settings.h"
 #include "cli/server/session.h"
-#include "cli/settings.h"
 
 typedef struct {
     Session *session;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/bench/chain.h"
-#include "cli/pattern.h"
+#include "cli/run/pattern.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,0 +1,88 @@
+#include "cli/native/words.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/native/suggest.h"
+
+bool is_option(const char *word) {
+    return word[0] == '-' && word[1] != '\0' && (!isdigit((unsigned char)word[1]) || strcmp(word, "-0") == 0);
+}
+
+Status store_option(const Option *option, const char *text, void *values, Error *error) {
+    enum { SHOWN = 60 };
+    if (option->parse(option, text, (char *)values + option->offset, error) == STATUS_OK) return STATUS_OK;
+    if (option->name)
+        return FAIL_USAGE(error, "--%s '%.*s%s': %s", option->name, SHOWN, text,
+                          strlen(text) > SHOWN ? "..." : "", error->cause);
+    return FAIL_USAGE(error, "'%s': %s", text, error->cause);
+}
+
+/* By name, or by letter if `name` is NULL. */
+static const Option *find_option(const OptionScope *scopes, int scope_count, const char *name, char letter,
+                                 void **values) {
+    for (int i = 0; i < scope_count; i++) {
+        *values = scopes[i].values;
+        for (const Option *option = scopes[i].options; option && option->help; option++)
+            if (name ? option->name && strcmp(option->name, name) == 0 : option->letter == letter)
+                return option;
+    }
+    return NULL;
+}
+
+static Status unknown_option(const char *word, const char *name, const OptionScope *scopes, int scope_count,
+                             Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (int i = 0; i < scope_count; i++)
+        for (const Option *option = scopes[i].options; option && option->help; option++)
+            if (option->name) suggestion_consider(&suggestion, option->name);
+    if (suggestion.best)
+        return FAIL_USAGE(error, "unknown option '%s'; did you mean --%s?", word, suggestion.best);
+    return FAIL_USAGE(error, "unknown option '%s'; --help lists the options", word);
+}
+
+static Status apply(Words *words, const Option *option, const char *attached, void *values, Error *error) {
+    if (!option->value) {
+        *(bool *)((char *)values + option->offset) = true;
+        return attached ? FAIL_USAGE(error, "--%s takes no value", option->name) : STATUS_OK;
+    }
+    if (!attached && words->next == words->end)
+        return FAIL_USAGE(error, "--%s needs a value: %s", option->name, option->value);
+    return store_option(option, attached ? attached : *words->next++, values, error);
+}
+
+Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error) {
+    const char *word = *words->next++, *equals = strchr(word, '=');
+    const char *start = word + (word[1] == '-' ? 2 : 1);
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    void *values = NULL;
+    if (word[1] == '-') {
+        const Option *option = find_option(scopes, scope_count, name, 0, &values);
+        if (!option) return unknown_option(word, name, scopes, scope_count, error);
+        return apply(words, option, equals ? equals + 1 : NULL, values, error);
+    }
+    for (const char *letter = start; *letter; letter++) {
+        const Option *option = find_option(scopes, scope_count, NULL, *letter, &values);
+        if (!option && strcmp(word, "-h") == 0) option = find_option(scopes, scope_count, "help", 0, &values);
+        if (!option) return unknown_option(word, name, scopes, scope_count, error);
+        if (option->value) return apply(words, option, letter[1] ? letter + 1 : NULL, values, error);
+        TRY(apply(words, option, NULL, values, error));
+    }
+    return STATUS_OK;
+}
+
+Status take_tool_words(Words words, OptionScope scope, Error *error) {
+    const Option *argument = scope.options->name ? NULL : scope.options;
+    while (words.next < words.end) {
+        if (is_option(*words.next)) {
+            TRY(take_option(&words, &scope, 1, error));
+            continue;
+        }
+        if (!argument) return FAIL_USAGE(error, "'%s' is an argument too many", *words.next);
+        TRY(store_option(argument, *words.next++, scope.values, error));
+        argument = NULL;
+    }
+    return STATUS_OK;
+}
