@@ -36,7 +36,10 @@ WITH_CUDA := $(if $(filter 0,$(CUDA)),,$(HAVE_NVCC))
 COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread -MMD -MP \
 	$(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(CPPFLAGS) $(CFLAGS)
+# Asked for late, because `make deps` may be about to install Pango.
+PANGO_FLAGS = $(eval PANGO_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I pangoft2)))$(PANGO_FLAGS)
+C_FLAGS = -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(PANGO_FLAGS) \
+	$(CPPFLAGS) $(CFLAGS)
 # The server and its clients tell their versions apart by the build ID.
 LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
 LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lmpfr -lm -ldl

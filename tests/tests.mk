@@ -7,8 +7,16 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 # The shim ignores launch bounds and need not unroll, which the last three warnings object to.
 SHIM_FLAGS := -std=c++17 -Itests/shim $(COMMON_FLAGS) -fno-strict-aliasing $(WARNINGS) -Wno-unknown-pragmas \
 	-Wno-unused-const-variable -Wno-pass-failed -DCUDA_TARGETS='"the host shim"' $(CXXFLAGS)
-SHIM_OBJECTS := $(patsubst %,$(BUILD)/shim/%.o,$(CUDA_SOURCES) $(wildcard tests/shim/*.cpp))
+shim_objects = $(patsubst %,$(BUILD)/shim/%.o,$(1))
+SHIM_SOURCES := $(wildcard tests/shim/*.cpp)
+SHIM_OBJECTS := $(call shim_objects,$(CUDA_SOURCES) $(SHIM_SOURCES))
 PARITY_OBJECTS := $(call objects,$(wildcard tests/parity/*.c)) $(HOST_OBJECTS)
+# Each folder in tests/sweeps is a program of its own, and so is each C file in tests/fuzz.
+SWEEPS := $(patsubst tests/sweeps/%/,$(BUILD)/sweep-%,$(sort $(dir $(wildcard tests/sweeps/*/*.c))))
+FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+
+$(foreach sweep,$(SWEEPS),$(eval $(sweep) $(sweep)-shim: $(HOST_OBJECTS) \
+	$(call objects,$(wildcard $(sweep:$(BUILD)/sweep-%=tests/sweeps/%)/*.c))))
 
 $(BUILD)/shim/%.o: % $(BUILD)/c.flags
 	@mkdir -p $(@D)
@@ -16,19 +24,19 @@ $(BUILD)/shim/%.o: % $(BUILD)/c.flags
 
 $(BUILD)/gpuimg-shim: $(MAIN_OBJECT) $(HOST_OBJECTS)
 $(BUILD)/parity-shim: $(PARITY_OBJECTS)
-$(BUILD)/gpuimg-shim $(BUILD)/parity-shim: $(SHIM_OBJECTS)
+$(BUILD)/gpuimg-shim $(BUILD)/parity-shim $(SWEEPS:=-shim): $(SHIM_OBJECTS)
 	$(CXX) $(LINK_FLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/parity: $(PARITY_OBJECTS)
 $(BUILD)/unit: $(call objects,$(wildcard tests/unit/*.c)) $(HOST_OBJECTS)
 $(BUILD)/time-kernels: $(call objects,tests/bench/time_kernels.c) $(HOST_OBJECTS)
-$(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels: $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
+$(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels $(SWEEPS): $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
 	$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
 
 $(BUILD)/empty-cuda: $(call objects,tests/bench/empty_cuda.cu)
 	$(CC) $(LINK_FLAGS) -o $@ $^ $(DEVICE_LIBS)
 
-test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim unit)
+test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim unit) $(SWEEPS) $(SWEEPS:=-shim)
 
 test: test-programs
 	PYTHON=$(PYTHON) SANITIZE=$(SANITIZE) tests/run $(BUILD)
@@ -40,14 +48,22 @@ bench: bench-programs
 
 # Seeded, and FUZZ_LIMIT long for each target; try FUZZ_LIMIT=-max_total_time=300.
 FUZZ_LIMIT ?= -runs=30000
+FUZZ_FLAGS := -O1 -fsanitize=fuzzer-no-link
 fuzz: $(BUILD)/gpuimg
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CUDA=0 CFLAGS='-O1 -fsanitize=fuzzer-no-link' SANITIZE=address,undefined \
-		$(addprefix $(BUILD)/fuzz/fuzz-,decode exif words)
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ CUDA=0 SANITIZE=address,undefined \
+		CFLAGS='$(FUZZ_FLAGS)' CXXFLAGS='$(FUZZ_FLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz-%)
 	$(PYTHON) tests/fuzz/run.py $(BUILD) $(FUZZ_LIMIT)
 
 .PRECIOUS: $(BUILD)/obj/%.c.o
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS)
 	$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+# A target named *_shim gets the JPEG kernels and the shim. Calls to any other kernel are left unresolved.
+FUZZED_KERNELS := $(foreach source,$(CUDA_SOURCES),$(if $(findstring jpeg,$(source))$(findstring codec,$(source)),$(source)))
+FUZZED_SHIM := $(call shim_objects,$(FUZZED_KERNELS) $(wildcard cuda/*.cu cuda/core/*.cu) $(SHIM_SOURCES))
+$(patsubst %,$(BUILD)/fuzz-%,$(filter %_shim,$(FUZZ_TARGETS))): $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) \
+		$(HOST_OBJECTS) $(FUZZED_SHIM)
+	$(CXX) $(LINK_FLAGS) -fsanitize=fuzzer -no-pie -Wl,--unresolved-symbols=ignore-in-object-files -o $@ $^ $(LIBS)
 
 # ThreadSanitizer over the pool, batches, frames and the server.
 races:

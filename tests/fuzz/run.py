@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-PHOTO = Path(__file__).resolve().parents[2] / "samples" / "astronaut.ppm"
+TARGETS = Path(__file__).resolve().parent
+PHOTO = TARGETS.parents[1] / "samples" / "astronaut.ppm"
 
 
 def by_magick(*kinds):
@@ -42,8 +43,15 @@ def help_examples(gpuimg):
 
 
 def seeds(build):
+    """By the name of a target, or of a format for the target `decode`. A target that is not listed gets JPEGs."""
     plain = by_magick("-compress none ppm", "-compress none -depth 16 pgm", "-compress none pbm")
-    return {
+    jpegs = by_magick(
+        "jpg",
+        "-colorspace gray jpg",
+        "-resize 40x20! -sampling-factor 2x2 jpg",
+        "-resize 33x17! -sampling-factor 2x1 -quality 30 jpg",
+    )
+    return {target.stem: jpegs for target in TARGETS.glob("*.c") if target.stem != "decode"} | {
         "pnm": plain
         + by_magick("ppm", "pbm", "pam")
         + [b"\xff\xfe" + plain[0].decode().encode("utf-16le"), b"P5\r\n1 1\r\n9\r\n\1"],
@@ -54,7 +62,7 @@ def seeds(build):
         "gif": by_magick("gif", "-dispose previous -duplicate 2 -interlace GIF gif"),
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
-        "jpeg": by_magick("jpg", "-colorspace gray jpg", "-resize 40x20! -sampling-factor 2x2 jpg"),
+        "jpeg": jpegs,
         "txt": [b"3 -1\r\n+9223372036854775807", "1 2".encode("utf-16")],
         "exif": [exif("<"), exif(">")],
         "words": help_examples(build / "gpuimg"),
@@ -62,7 +70,7 @@ def seeds(build):
 
 
 def fuzz(build, limit, name, inputs):
-    target = build / "fuzz" / f"fuzz-{name if name in ('exif', 'words') else 'decode'}"
+    target = build / "fuzz" / f"fuzz-{name if (TARGETS / f'{name}.c').exists() else 'decode'}"
     # libnetpbm leaks a message each time it leaves by longjmp.
     environment = os.environ | {"FUZZ_FORMAT": name, "ASAN_OPTIONS": f"detect_leaks={int(name != 'pnm')}"}
     with tempfile.TemporaryDirectory() as corpus:

@@ -2,8 +2,6 @@
 // before the next starts, so a missing barrier shows as a wrong result. Odd blocks run their warps backwards.
 #include <stdio.h>
 
-#include <mutex>
-
 #include "tests/shim/cuda_runtime.h"
 #include "tests/shim/fiber.h"
 
@@ -82,7 +80,18 @@ void __syncthreads() {
     pause(AT_BLOCK_BARRIER);
 }
 
-void __syncwarp() {
+int __syncthreads_count(int vote) {
+    static bool votes[MAX_THREADS];
+    votes[threadIdx.x] = vote != 0;
+    __syncthreads();
+    int count = 0;
+    for (unsigned t = 0; t < blockDim.x; t++)
+        count += votes[t] && threads[t].state != DONE;
+    __syncthreads();
+    return count;
+}
+
+void __syncwarp(unsigned) {
     pause(AT_WARP_BARRIER);
 }
 
@@ -94,19 +103,19 @@ const uint64_t *shim_exchange(uint64_t offered) {
 }
 
 cudaError_t shim_launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread) {
-    static std::mutex one_grid_at_a_time;
-    std::lock_guard<std::mutex> guard(one_grid_at_a_time);
     int shared_limit = 0;
     cudaDeviceGetAttribute(&shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
     if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > MAX_THREADS ||
         config.dynamicSmemBytes > size_t(shared_limit))
         return cudaErrorInvalidConfiguration;
-    if (cudaHostAlloc(&shim_dynamic_shared, config.dynamicSmemBytes, 0) != cudaSuccess)
-        return cudaErrorMemoryAllocation;
-    kernel = &thread;
-    gridDim = config.gridDim;
-    blockDim = config.blockDim;
-    for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++)
-        run_block();
-    return cudaFreeHost(shim_dynamic_shared);
+    return shim_on_card(config.stream, [&] {
+        if (posix_memalign(&shim_dynamic_shared, 256, config.dynamicSmemBytes) != 0) abort();
+        memset(shim_dynamic_shared, 0xcd, config.dynamicSmemBytes);
+        kernel = &thread;
+        gridDim = config.gridDim;
+        blockDim = config.blockDim;
+        for (blockIdx.x = 0; blockIdx.x < gridDim.x; blockIdx.x++)
+            run_block();
+        free(shim_dynamic_shared);
+    });
 }

@@ -1,5 +1,11 @@
 // Stands in for the CUDA runtime, so that the real .cu files compile for the host and run under its sanitizers.
 // It cannot show memory ordering or speed; the same tests run on a card for that.
+//
+// An empty CUDA_VISIBLE_DEVICES hides the pretend card. These variables plant faults:
+//   SHIM_CARD_BYTES=N     the card has only so much memory
+//   SHIM_STICKY_AFTER=N   after N launches, the next and every later call fail, as after an illegal access
+//   SHIM_NO_PINNING=1     host memory cannot be pinned
+//   SHIM_COMPUTE_MODE=N   the card reports this cudaComputeMode
 #pragma once
 
 #include <stdint.h>
@@ -8,7 +14,7 @@
 
 #include <functional>
 
-#include "tests/shim/intrinsics.h"
+#include "tests/shim/cooperation.h"
 
 #define CUDART_VERSION 0
 
@@ -19,18 +25,41 @@ enum cudaError_t {
     cudaErrorInsufficientDriver,
     cudaErrorNoDevice,
     cudaErrorNoKernelImageForDevice,
+    cudaErrorDevicesUnavailable,
+    cudaErrorIllegalAddress,
+    cudaErrorLaunchFailure,
+    cudaErrorInvalidValue,
+    cudaErrorNotReady,
 };
-enum cudaMemcpyKind { cudaMemcpyDefault, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
+enum cudaMemcpyKind {
+    cudaMemcpyDefault,
+    cudaMemcpyHostToDevice,
+    cudaMemcpyDeviceToHost,
+    cudaMemcpyDeviceToDevice
+};
 enum cudaDeviceAttr {
     cudaDevAttrMultiProcessorCount,
     cudaDevAttrL2CacheSize,
-    cudaDevAttrMaxSharedMemoryPerBlockOptin
+    cudaDevAttrMaxSharedMemoryPerBlockOptin,
+    cudaDevAttrComputeMode,
+};
+enum cudaComputeMode {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess
 };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
-enum { cudaHostAllocDefault, cudaHostRegisterDefault, cudaStreamNonBlocking };
+enum {
+    cudaHostAllocDefault,
+    cudaHostRegisterDefault = 0,
+    cudaStreamNonBlocking,
+    cudaEventBlockingSync = 1,
+    cudaEventDisableTiming
+};
 
 using cudaStream_t = struct ShimStream *;
-using cudaEvent_t = double *;
+using cudaEvent_t = struct ShimEvent *;
 struct cudaFuncAttributes {};
 
 struct cudaDeviceProp {
@@ -52,7 +81,9 @@ cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int card);
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int card);
 cudaError_t cudaSetDevice(int card);
+cudaError_t cudaDeviceSynchronize();
 
+cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 cudaError_t cudaMalloc(void **block, size_t size);
 cudaError_t cudaFree(void *block);
 cudaError_t cudaHostAlloc(void **block, size_t size, unsigned flags);
@@ -64,13 +95,19 @@ cudaError_t cudaMallocPitch(void **block, size_t *pitch, size_t width, size_t he
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                          size_t height, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
 
 cudaError_t cudaEventCreate(cudaEvent_t *event);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop);
 
@@ -84,6 +121,8 @@ cudaError_t cudaFuncSetAttribute(Kernel, cudaFuncAttribute, int) {
     return cudaSuccess;
 }
 
+// Runs `work` as the stream's next launch. One launch runs at a time.
+cudaError_t shim_on_card(cudaStream_t stream, const std::function<void()> &work);
 cudaError_t shim_launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread);
 
 template <class... Parameters, class... Arguments>

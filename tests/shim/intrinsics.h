@@ -2,14 +2,17 @@
 #pragma once
 
 #include <stdint.h>
-#include <string.h>
 
 #include <algorithm>
 
 #define __global__
 #define __device__
 #define __host__
+#define __constant__
+#define __grid_constant__
+#define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
 #define __shared__ static // one block runs at a time
 
 using std::max;
@@ -20,13 +23,26 @@ struct dim3 {
     dim3(unsigned count = 1) : x(count) {}
 };
 
-struct alignas(16) uint4 {
-    uint32_t x, y, z, w;
-};
+#define SHIM_VECTORS(name, T)                                                                                  \
+    struct alignas(2 * sizeof(T)) name##2 {                                                                    \
+        T x, y;                                                                                                \
+    };                                                                                                         \
+    struct alignas(4 * sizeof(T)) name##4 {                                                                    \
+        T x, y, z, w;                                                                                          \
+    };                                                                                                         \
+    inline name##2 make_##name##2(T x, T y) {                                                                  \
+        return {x, y};                                                                                         \
+    }                                                                                                          \
+    inline name##4 make_##name##4(T x, T y, T z, T w) {                                                        \
+        return {x, y, z, w};                                                                                   \
+    }
 
-inline uint4 make_uint4(uint32_t x, uint32_t y, uint32_t z, uint32_t w) {
-    return {x, y, z, w};
-}
+SHIM_VECTORS(uchar, uint8_t)
+SHIM_VECTORS(short, int16_t)
+SHIM_VECTORS(ushort, uint16_t)
+SHIM_VECTORS(int, int32_t)
+SHIM_VECTORS(uint, uint32_t)
+SHIM_VECTORS(float, float)
 
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 extern void *shim_dynamic_shared;
@@ -34,40 +50,6 @@ extern void *shim_dynamic_shared;
 template <class T>
 T *dynamic_shared() {
     return static_cast<T *>(shim_dynamic_shared);
-}
-
-void __syncthreads();
-void __syncwarp();
-
-// Every lane of the warp offers a value, and then sees those of all 32.
-const uint64_t *shim_exchange(uint64_t offered);
-
-template <class T>
-T __shfl_sync(unsigned, T value, unsigned lane) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof value);
-    memcpy(&value, &shim_exchange(bits)[lane % 32], sizeof value);
-    return value;
-}
-
-template <class T>
-T __shfl_down_sync(unsigned mask, T value, unsigned distance) {
-    unsigned lane = threadIdx.x % 32;
-    return __shfl_sync(mask, value, lane + distance < 32 ? lane + distance : lane);
-}
-
-template <class T>
-T atomicAdd(T *target, T amount) {
-    T old = *target;
-    *target += amount;
-    return old;
-}
-
-template <class T>
-T atomicMax(T *target, T value) {
-    T old = *target;
-    *target = max(old, value);
-    return old;
 }
 
 template <class T>
@@ -89,6 +71,21 @@ inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, uint32_t shift) {
 
 inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, uint32_t shift) {
     return __funnelshift_rc(low, high, shift % 32);
+}
+
+inline uint32_t __funnelshift_lc(uint32_t low, uint32_t high, uint32_t shift) {
+    return uint32_t((uint64_t(high) << 32 | low) << min(shift, 32U) >> 32);
+}
+
+inline uint32_t __funnelshift_l(uint32_t low, uint32_t high, uint32_t shift) {
+    return __funnelshift_lc(low, high, shift % 32);
+}
+
+inline uint32_t __vcmpeq4(uint32_t a, uint32_t b) {
+    uint32_t equal = 0;
+    for (uint32_t byte = 0xff; byte; byte <<= 8)
+        if (((a ^ b) & byte) == 0) equal |= byte;
+    return equal;
 }
 
 inline uint32_t __vminu2(uint32_t a, uint32_t b) {
@@ -113,14 +110,33 @@ inline uint32_t __dp2a_lo(uint32_t halves, uint32_t bytes, uint32_t sum) {
     return sum + (halves & 0xffff) * (bytes & 0xff) + (halves >> 16) * (bytes >> 8 & 0xff);
 }
 
-inline uint32_t __ballot_sync(unsigned, bool vote) {
-    const uint64_t *votes = shim_exchange(vote);
-    uint32_t bits = 0;
-    for (int lane = 0; lane < 32; lane++)
-        bits |= uint32_t(votes[lane]) << lane;
-    return bits;
-}
-
 inline int __popc(uint32_t bits) {
     return __builtin_popcount(bits);
+}
+
+inline int __popcll(uint64_t bits) {
+    return __builtin_popcountll(bits);
+}
+
+inline int __clz(uint32_t bits) {
+    return bits ? __builtin_clz(bits) : 32;
+}
+
+inline int __clzll(uint64_t bits) {
+    return bits ? __builtin_clzll(bits) : 64;
+}
+
+inline int __ffs(uint32_t bits) {
+    return __builtin_ffs(int(bits));
+}
+
+inline int __ffsll(uint64_t bits) {
+    return __builtin_ffsll(int64_t(bits));
+}
+
+inline uint32_t __brev(uint32_t bits) {
+    uint32_t reversed = 0;
+    for (int i = 0; i < 32; i++)
+        reversed |= (bits >> i & 1) << (31 - i);
+    return reversed;
 }

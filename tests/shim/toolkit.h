@@ -46,10 +46,10 @@ struct Policy {
 constexpr Policy par;
 } // namespace cuda
 
-template <class In, class Add>
-void scan_with(In in, int64_t count, int64_t *out, int64_t sum, Add add, bool inclusive) {
+template <class In, class Out, class Add>
+void scan_with(In in, int64_t count, Out *out, std::common_type_t<Out> sum, Add add, bool inclusive) {
     for (int64_t i = 0; i < count; i++) {
-        int64_t next = add(sum, in[i]);
+        Out next = add(sum, in[i]);
         out[i] = inclusive ? next : sum;
         sum = next;
     }
@@ -80,8 +80,29 @@ cudaError_t with_scratch(void *scratch, size_t &size, Work work) {
 }
 
 struct DeviceScan {
-    template <class In, class Add>
-    static cudaError_t ExclusiveScan(void *scratch, size_t &size, In in, int64_t *out, Add add, int64_t start,
+    template <class In, class Out>
+    static cudaError_t ExclusiveSum(void *scratch, size_t &size, In in, Out *out, int count, cudaStream_t) {
+        return with_scratch(scratch, size,
+                            [&] { thrust::scan_with(in, count, out, Out(), std::plus<>(), false); });
+    }
+
+    template <class In, class Out, class Add>
+    static cudaError_t InclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, int count,
+                                     cudaStream_t) {
+        return with_scratch(scratch, size, [&] {
+            for (int i = 0; i < count; i++)
+                out[i] = i == 0 ? Out(in[0]) : Out(add(out[i - 1], in[i]));
+        });
+    }
+
+    template <class In, class Out>
+    static cudaError_t InclusiveSum(void *scratch, size_t &size, In in, Out *out, int count,
+                                    cudaStream_t stream) {
+        return InclusiveScan(scratch, size, in, out, std::plus<>(), count, stream);
+    }
+
+    template <class In, class Out, class Add, class T>
+    static cudaError_t ExclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, T start,
                                      int64_t count, cudaStream_t) {
         return with_scratch(scratch, size, [&] { thrust::scan_with(in, count, out, start, add, false); });
     }
