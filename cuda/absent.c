@@ -1,6 +1,5 @@
 /* The CUDA back end of a build without nvcc. */
 #include "cuda/backend.h"
-#include "cuda/jpeg.h"
 
 static Status not_built(Error *error) {
     error_set(error, "this gpuimg was built without CUDA; install the CUDA toolkit and run 'make CUDA=1'");
@@ -31,19 +30,6 @@ Status cuda_open_backend(Backend *backend, Error *error) {
 }
 
 Status cuda_mandel_trip(const Stage *stage, RowRange rows, int32_t *counts, double ms[TRIP_PHASES],
-                        Error *error) {
-    return not_built(error);
-}
-
-Status cuda_jpeg_open(Error *error) {
-    return not_built(error);
-}
-
-bool cuda_jpeg_decode(CudaJpeg image) {
-    return false;
-}
-
-Status cuda_jpeg_encode(const Shape *shape, const uint8_t *pixels, int quality, bool full_chroma, Bytes *file,
                         Error *error) {
     return not_built(error);
 }

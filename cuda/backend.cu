@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cuda/core/launch.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/stopwatch.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "cuda/backend.h"

@@ -7,15 +7,15 @@
 #include "cli/run/planning.h"
 #include "formats/table.h"
 
-/* In place of a file, a companion is noise: of the input's shape or, if its name is a digit, of that many
+/* In place of a file, an operand is noise: of the input's shape or, if its name is a digit, of that many
  * channels. */
-static Status invent_companion(Companion *companion, const Shape *in, Error *error) {
-    companion->shape = *in;
-    if (companion->path[0] >= '1' && companion->path[0] <= '4')
-        companion->shape = picture_shape(45, 37, companion->path[0] - '0', 255);
-    companion->pixels.memory = &host_memory;
-    TRY(buffer_reserve(&companion->pixels, image_bytes(&companion->shape), error));
-    fill_noise(&companion->shape, 2, companion->pixels.data);
+static Status invent_operand(Step *step, const Shape *in, Error *error) {
+    const char *name = operand_path(*step);
+    Shape shape = name[0] >= '1' && name[0] <= '4' ? picture_shape(45, 37, name[0] - '0', 255) : *in;
+    uint8_t *pixels = NULL;
+    if (!(step->operand = operand_new())) return FAIL_MEMORY(error);
+    TRY(operand_add(step->operand, &shape, &(Metadata){0}, name, &pixels, error));
+    fill_noise(&shape, 2, pixels);
     return STATUS_OK;
 }
 
@@ -31,8 +31,7 @@ Status chain_open(Chain *chain, const char *text, const Shape *in, Error *error)
     if (command->settings.help || command->settings.version)
         return FAIL_USAGE(error, "expected a chain of ops");
     for (int i = 0; i < command->step_count; i++) {
-        Companion *companion = companion_of(command->steps[i]);
-        if (companion) TRY(invent_companion(companion, in, error));
+        if (operand_path(command->steps[i])) TRY(invent_operand(&command->steps[i], in, error));
     }
     TRY(command_prepare(command, NULL, error));
     if (first_op(command)->kind != OP_SOURCE) chain->plan.shape = *in;

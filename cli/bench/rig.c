@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ops/engine/operand.h"
 #include "ops/engine/whole.h"
 
 enum { COPY_RUNS = 9 };
@@ -37,6 +38,9 @@ Status rig_prepare(Rig *rig, Plan *plan, Error *error) {
     TRY(buffer_reserve(&rig->out, rig_result_bytes(rig), error));
     rig->band.out = rig->out.data;
     rig->band.table = rig->table.data;
+    if (stage->operand)
+        TRY(operand_upload(stage->operand, rig->executor.backend, rig->worker.stream, &rig->band.operand,
+                           error));
     return copy(rig, rig->table.data, stage->table, stage->table_bytes, error);
 }
 

@@ -80,7 +80,7 @@ static Status take_word(Parser *parser, bool options_ended, Error *error) {
         return end_step(parser, error);
     }
     if (parser->argument) {
-        TRY(store_option(parser->argument, word, parser->params, error));
+        TRY(option_store(parser->argument, word, parser->params, error));
         parser->argument = next_argument(parser->argument + 1);
     } else {
         command->paths[command->path_count++] = word;
@@ -155,8 +155,7 @@ Status command_prepare(Command *command, TellProgress tell, Error *error) {
 
 void command_free(Command *command) {
     for (int i = 0; i < command->step_count; i++) {
-        Companion *companion = companion_of(command->steps[i]);
-        if (companion) buffer_free(&companion->pixels);
+        operand_free(command->steps[i].operand);
         if (command->steps[i].op->release) command->steps[i].op->release((void *)command->steps[i].params);
         free((void *)command->steps[i].params);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/native/settings.h"
-#include "ops/engine/companion.h"
+#include "ops/engine/operand.h"
 #include "ops/engine/plan.h"
 
 typedef struct {
@@ -22,9 +22,8 @@ Status command_prepare(Command *command, TellProgress tell, Error *error);
 void command_free(Command *command);
 
 /* NULL unless the step names a second image. */
-static inline Companion *companion_of(Step step) {
-    Companion *companion = (Companion *)step.params;
-    return step.op->has_companion && companion->path ? companion : NULL;
+static inline const char *operand_path(Step step) {
+    return step.op->operand_path ? step.op->operand_path(step.params) : NULL;
 }
 
 static inline const Op *first_op(const Command *command) {

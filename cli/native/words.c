@@ -10,15 +10,6 @@ bool is_option(const char *word) {
     return word[0] == '-' && word[1] != '\0' && (!isdigit((unsigned char)word[1]) || strcmp(word, "-0") == 0);
 }
 
-Status store_option(const Option *option, const char *text, void *values, Error *error) {
-    enum { SHOWN = 60 };
-    if (option->parse(option, text, (char *)values + option->offset, error) == STATUS_OK) return STATUS_OK;
-    if (option->name)
-        return FAIL_USAGE(error, "--%s '%.*s%s': %s", option->name, SHOWN, text,
-                          strlen(text) > SHOWN ? "..." : "", error->cause);
-    return FAIL_USAGE(error, "'%s': %s", text, error->cause);
-}
-
 /* By name, or by letter if `name` is NULL. */
 static const Option *find_option(const OptionScope *scopes, int scope_count, const char *name, char letter,
                                  void **values) {
@@ -49,7 +40,7 @@ static Status apply(Words *words, const Option *option, const char *attached, vo
     }
     if (!attached && words->next == words->end)
         return FAIL_USAGE(error, "--%s needs a value: %s", option->name, option->value);
-    return store_option(option, attached ? attached : *words->next++, values, error);
+    return option_store(option, attached ? attached : *words->next++, values, error);
 }
 
 Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error) {
@@ -81,7 +72,7 @@ Status take_tool_words(Words words, OptionScope scope, Error *error) {
             continue;
         }
         if (!argument) return FAIL_USAGE(error, "'%s' is an argument too many", *words.next);
-        TRY(store_option(argument, *words.next++, scope.values, error));
+        TRY(option_store(argument, *words.next++, scope.values, error));
         argument = NULL;
     }
     return STATUS_OK;

@@ -20,5 +20,3 @@ Status take_option(Words *words, const OptionScope *scopes, int scope_count, Err
 
 /* Takes all the words of a tool: options, and one argument if its table starts with one. */
 Status take_tool_words(Words words, OptionScope scope, Error *error);
-
-Status store_option(const Option *option, const char *text, void *values, Error *error);

@@ -1,5 +1,6 @@
 #include "cli/run/destination.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,8 +19,8 @@ static Status unknown_format(const char *name, bool from_extension, Error *error
 }
 
 static Status keep_binary_from_terminal(const Destination *destination, Error *error) {
-    if (strcmp(destination->path, "-") != 0 || destination->options.plain || destination->format->is_text ||
-        !isatty(STDOUT_FILENO))
+    if (strcmp(destination->path, "-") != 0 || format_options_have(&destination->options, "plain") ||
+        destination->format->is_text || !isatty(STDOUT_FILENO))
         return STATUS_OK;
     return FAIL_USAGE(error, "will not write a binary image to a terminal; name an output file, redirect "
                              "with '>', or add --plain");
@@ -31,17 +32,20 @@ Status destination_choose(Destination *destination, const char *path, const Comm
     *destination = (Destination){.path = path,
                                  .format = name ? write_format_named(name) : &pnm_writer,
                                  .format_is_named = name != NULL,
-                                 .is_numbered = is_numbered(path),
-                                 .options = {.plain = settings->plain, .quality = (int)settings->quality}};
+                                 .is_numbered = is_numbered(path)};
+    snprintf(destination->quality, sizeof destination->quality, "%d", (int)settings->quality);
+    format_options_set(&destination->options, "quality", destination->quality);
+    if (settings->plain) format_options_set(&destination->options, "plain", NULL);
     if (!destination->format) {
         Status status = unknown_format(name, !settings->format, error);
         error_blame(error, settings->format ? "--format" : path);
         return status;
     }
-    if (settings->plain && !destination->format->has_plain_form)
+    if (settings->plain && !destination->format->is_text &&
+        !option_named(destination->format->options, "plain"))
         return FAIL_USAGE(error, "--plain is for PBM, PGM and PPM; %s has no plain form",
                           destination->format->name);
-    bool may_be_text = !name && last_op(command)->takes_arrays;
+    bool may_be_text = !name && last_op(command)->takes & TAKES_ARRAYS;
     return may_be_text ? STATUS_OK : keep_binary_from_terminal(destination, error);
 }
 
@@ -67,18 +71,18 @@ static Status open_file(Destination *destination, Error *error) {
         status = output_open(&destination->output, name.data ? (char *)name.data : destination->path, error);
     bytes_free(&name);
     TRY(status);
-    return encoder_open(destination->format, &destination->output, destination->options, &destination->encoder,
+    return encoder_open(destination->format, &destination->output, &destination->options, &destination->encoder,
                         error);
 }
 
-Status destination_begin_image(Destination *destination, const Shape *shape, Metadata metadata, Error *error) {
+Status destination_begin_image(Destination *destination, const Shape *shape, const Metadata *metadata,
+                               Error *error) {
     if (!destination->encoder) {
         if (!destination->format_is_named && !is_picture(shape)) destination->format = &text_writer;
         TRY(keep_binary_from_terminal(destination, error));
         TRY(open_file(destination, error));
     }
-    destination->encoder->metadata = metadata;
-    return STATUS_OK;
+    return encoder_describe(destination->encoder, shape, metadata, error);
 }
 
 Status destination_end_image(Destination *destination, Error *error) {

@@ -9,7 +9,8 @@ typedef struct {
     const WriteFormat *format;
     bool format_is_named; /* if not, an array is written as text */
     bool follows_input, is_numbered;
-    EncodeOptions options;
+    FormatOptions options;
+    char quality[8];
     Output output;
     Encoder *encoder; /* NULL while no file is open */
     int64_t images;
@@ -24,7 +25,8 @@ Status destination_in_batch(Destination *destination, const char *path, const Co
 void destination_follow_input(Destination *destination, const char *format_name);
 
 /* Readies `encoder` for one more image. */
-Status destination_begin_image(Destination *destination, const Shape *shape, Metadata metadata, Error *error);
+Status destination_begin_image(Destination *destination, const Shape *shape, const Metadata *metadata,
+                               Error *error);
 /* A numbered file is committed at once. */
 Status destination_end_image(Destination *destination, Error *error);
 

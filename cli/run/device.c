@@ -5,13 +5,10 @@
 #include "cli/run/estimate.h"
 #include "cli/server/client.h"
 #include "cuda/backend.h"
-#include "cuda/jpeg.h"
 
 static void *start_cuda(void *context) {
     Device *device = context;
     device->gpu_status = cuda_open_backend(&device->gpu, &device->gpu_error);
-    if (device->gpu_status == STATUS_OK && device->wants_codec)
-        device->has_codec = cuda_jpeg_open(&device->codec_error) == STATUS_OK;
     return NULL;
 }
 
@@ -37,7 +34,7 @@ void device_start(Device *device, const Command *command, int64_t images_expecte
                        .threads = (int)settings->threads,
                        .cpu = cpu_backend((Isa)settings->isa),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .wants_codec = choice != DEVICE_CPU && settings->codec == CODEC_GPU,
+                       .wants_codec = false,
                        .images_expected = images_expected};
     if (choice == DEVICE_CPU || (choice != DEVICE_GPU && !device->wants_codec && !needs_device(command)))
         return;

@@ -28,7 +28,6 @@ typedef struct {
     bool plan_is_good; /* for another frame of this shape and orientation */
     Shape shape;
     Metadata metadata;
-    Bytes icc;
     Buffer in, out;
     Executor mover;
     double read_ms, write_ms;
@@ -46,18 +45,13 @@ static Status plan_frame(Lane *lane) {
     Stream *stream = lane->stream;
     Decoder *decoder = stream->decoder;
     if (!lane->plan_is_good || !same_shape(&lane->shape, &decoder->rows.shape) ||
-        lane->metadata.orientation != decoder->metadata.orientation) {
+        !metadata_equal(&lane->metadata, &decoder->metadata)) {
         plan_free(&lane->plan);
         TRY(plan_image(stream->runner->command, decoder, stream->out->format, &lane->plan, &lane->error));
         lane->plan_is_good = plan_can_run_again(&lane->plan);
     }
     lane->shape = decoder->rows.shape;
-    lane->metadata = decoder->metadata;
-    if (!lane->metadata.icc) return STATUS_OK;
-    lane->icc.size = 0;
-    bytes_append(&lane->icc, lane->metadata.icc, lane->metadata.icc_size);
-    lane->metadata.icc = lane->icc.data;
-    return bytes_status(&lane->icc, &lane->error);
+    return metadata_copy(&lane->metadata, &decoder->metadata, &lane->error);
 }
 
 static Status read_frame(Lane *lane, bool *is_held) {
@@ -91,8 +85,7 @@ static Status finish_frame(Lane *lane) {
     if (!turns_wait(&stream->turns, lane->frame)) return STATUS_OK;
     Destination *out = stream->out;
     reader = memory_reader(lane->plan.shape, lane->out.data);
-    TRY(destination_begin_image(out, &lane->plan.shape, metadata_after(lane->metadata, &lane->plan),
-                                &lane->error));
+    TRY(destination_begin_image(out, &lane->plan.shape, &lane->plan.metadata, &lane->error));
     TRY(move_rows(lane, &reader.rows, &out->encoder->rows, &lane->write_ms));
     TRY(destination_end_image(out, &lane->error));
     turns_pass(&stream->turns);
@@ -132,7 +125,7 @@ Status run_frames(Runner *runner, Decoder *decoder, Destination *out, Error *err
         runner->times.parts.read += lane->read_ms;
         runner->times.parts.write += lane->write_ms;
         plan_free(&lane->plan);
-        bytes_free(&lane->icc);
+        metadata_free(&lane->metadata);
         buffer_free(&lane->in);
         buffer_free(&lane->out);
         executor_close(&lane->mover);

@@ -23,7 +23,6 @@ Runner runner_open(const Command *command, Device *device, int threads) {
 
 void runner_trim(Runner *runner) {
     executor_close(&runner->executor);
-    gpu_codec_close(&runner->codec);
 }
 
 static Status choose_backend(Runner *runner, const Plan *plan, Error *error) {
@@ -44,10 +43,6 @@ Status runner_execute(Runner *runner, Plan *plan, RowReader *reader, RowWriter *
     return STATUS_OK;
 }
 
-static bool uses_gpu_codec(const Runner *runner) {
-    return runner->device->has_codec && !runner->retries_on_cpu;
-}
-
 static Status run_to_report(Runner *runner, Plan *plan, RowReader *reader, ReportStyle style, Error *error) {
     bool header_only = !last_op(runner->command)->merge;
     if (header_only && plan_knows_shape(plan))
@@ -60,14 +55,13 @@ static Status run_to_report(Runner *runner, Plan *plan, RowReader *reader, Repor
     return last->op->judge ? last->op->judge(last, error) : STATUS_OK;
 }
 
-static Status run_to_file(Runner *runner, Plan *plan, RowReader *reader, Metadata metadata, Destination *out,
-                          Error *error) {
-    TRY(destination_begin_image(out, &plan->shape, metadata_after(metadata, plan), error));
+static Status run_to_file(Runner *runner, Plan *plan, RowReader *reader, Destination *out, Error *error) {
+    TRY(choose_backend(runner, plan, error));
+    TRY(executor_learn_shape(&runner->executor, plan, reader, error));
+    TRY(destination_begin_image(out, &plan->shape, &plan->metadata, error));
     /* So that a server that dies leaves no part of an image in a pipe. */
     out->output.holds_back = runner->device->is_server;
     RowWriter *writer = &out->encoder->rows;
-    if (uses_gpu_codec(runner) && out->format == &jpeg_writer && is_picture(&plan->shape))
-        writer = gpu_codec_writer(&runner->codec, out->encoder);
     TRY(runner_execute(runner, plan, reader, writer, error));
     return destination_end_image(out, error);
 }
@@ -75,30 +69,16 @@ static Status run_to_file(Runner *runner, Plan *plan, RowReader *reader, Metadat
 static Status run_plan(Runner *runner, const char *in, Decoder *decoder, Destination *out, Plan *plan,
                        Error *error) {
     RowReader *reader = decoder ? &decoder->rows : NULL;
-    double start = clock_ms();
-    if (decoder && uses_gpu_codec(runner) && gpu_codec_decode(&runner->codec, &runner->device->gpu, decoder)) {
-        reader = &runner->codec.reader;
-        runner->times.decoded_on_gpu++;
-        runner->times.parts.read += clock_ms() - start;
-    }
-    if (out) return run_to_file(runner, plan, reader, decoder ? decoder->metadata : (Metadata){0}, out, error);
+    if (out) return run_to_file(runner, plan, reader, out, error);
     const Command *command = runner->command;
     ReportStyle style = {in, decoder ? decoder->format_name : NULL, command->settings.json,
                          takes_many_inputs(command)};
     return run_to_report(runner, plan, reader, style, error);
 }
 
-static Status make_plan(Runner *runner, Decoder *decoder, const WriteFormat *format, Plan *plan, Error *error) {
-    if (runner->command->settings.codec == CODEC_GPU) TRY(choose_backend(runner, NULL, error));
-    if (!decoder || !uses_gpu_codec(runner) || !gpu_codec_can_decode(&runner->codec, decoder))
-        return plan_image(runner->command, decoder, format, plan, error);
-    plan->shape = decoder->rows.shape; /* nvJPEG decodes at full size */
-    return plan_command(runner->command, decoder->metadata.orientation, format, plan, error);
-}
-
 Status run_image(Runner *runner, const char *in, Decoder *decoder, Destination *out, Error *error) {
     Plan plan = {.frame = runner->frame};
-    Status status = make_plan(runner, decoder, out ? out->format : NULL, &plan, error);
+    Status status = plan_image(runner->command, decoder, out ? out->format : NULL, &plan, error);
     if (status == STATUS_OK) {
         /* Some formats hold the whole image too. */
         int64_t cost = (decoder ? image_bytes(&decoder->rows.shape) : 0) + plan_stored_bytes(&plan) +
@@ -121,18 +101,15 @@ static Status run_images(Runner *runner, const char *in, Input *input, Decoder *
     double start = clock_ms();
     const Settings *settings = &runner->command->settings;
     DecodeLimits limits = {settings->max_pixels, settings->max_pixels_given,
-                           first_op(runner->command)->reads_text};
+                           first_op(runner->command)->takes & TAKES_TEXT};
     TRY(decoder_open(input, limits, decoder, error));
-    if (settings->codec == CODEC_GPU && runner->device->choice != DEVICE_CPU && !runner->retries_on_cpu)
-        gpu_codec_keep_file(&runner->codec, *decoder);
     for (;; start = clock_ms()) {
         bool found = false;
         TRY(decoder_next_image(*decoder, &found, error));
         runner->times.parts.read += clock_ms() - start;
         if (!found) return STATUS_OK;
         if (out) destination_follow_input(out, (*decoder)->format_name);
-        if ((*decoder)->images_found > 1 && out && !runner->budget && settings->threads > 1 &&
-            settings->codec == CODEC_CPU)
+        if ((*decoder)->images_found > 1 && out && !runner->budget && settings->threads > 1)
             return run_frames(runner, *decoder, out, error);
         TRY(run_image(runner, in, *decoder, out, error));
     }
@@ -166,7 +143,7 @@ static bool can_start_again(const Runner *runner, const char *in, const Destinat
 Status run_job(Runner *runner, const char *in, Destination *out, Error *error) {
     Status status = try_job(runner, in, out, error);
     Fault fault = status == STATUS_FAILED ? error->fault : FAULT_OTHER;
-    if (fault == FAULT_SERVER_GONE) device_give_up(runner->device, error);
+    if (fault == FAULT_DEVICE_LOST) device_give_up(runner->device, error);
     if (fault != FAULT_OTHER && runner->device->choice != DEVICE_GPU && can_start_again(runner, in, out)) {
         if (out) destination_close(out);
         runner_trim(runner);

@@ -4,7 +4,8 @@
 #include "cli/native/timing.h"
 #include "cli/run/batch/budget.h"
 #include "cli/run/destination.h"
-#include "cli/run/gpu_codec.h"
+#include "cli/run/device.h"
+#include "formats/core/decoder.h"
 
 /* What lasts from one job to the next. */
 typedef struct {
@@ -12,7 +13,6 @@ typedef struct {
     Device *device;
     Budget *budget;    /* optional, shared with other runners */
     Executor executor; /* its back end is set by each image */
-    GpuCodec codec;
     bool retries_on_cpu;
     int64_t images_done; /* of this job */
     int64_t frame;       /* of a source */

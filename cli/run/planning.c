@@ -1,19 +1,21 @@
 #include "cli/run/planning.h"
 
 #include "ops/color/conform.h"
+#include "ops/engine/planner.h"
 #include "ops/geometry/rotate.h"
 #include "ops/geometry/thumbnail.h"
 
 static Status plan_from_step(const Command *command, int first, int orientation, const WriteFormat *format,
                              Plan *plan, Error *error) {
     if (orientation > 1 && !command->settings.no_auto_orient)
-        TRY(plan_add(plan, (Step){&orient_op, &orientation}, false, error));
-    for (int i = first; i < command->step_count; i++)
-        TRY(plan_add(plan, command->steps[i], i == command->step_count - 1 && format && format->holds_arrays,
-                     error));
-    if (!format || !format->fit) return STATUS_OK;
-    Shape target = format->fit(plan->shape);
-    return plan_conform(plan, &target, command->settings.background, error);
+        TRY(plan_add(plan, (Step){&orient_op, &orientation}, error));
+    plan->background = command->settings.background;
+    for (int i = first; i < command->step_count; i++) {
+        Step step = command->steps[i];
+        step.may_give_array = i == command->step_count - 1 && format && format->holds_arrays;
+        TRY(plan_add(plan, step, error));
+    }
+    return format && format->fit ? plan_add(plan, (Step){&conform_op, &format->fit}, error) : STATUS_OK;
 }
 
 Status plan_command(const Command *command, int orientation, const WriteFormat *format, Plan *plan,
@@ -33,7 +35,12 @@ static bool shrink_while_decoding(Size box, int orientation, Decoder *decoder, R
                            .filter = FILTER_LANCZOS,
                            .extent_across = (double)full.width * eighths / 8,
                            .extent_down = (double)full.height * eighths / 8};
-    return eighths < 8 && decoder_shrink(decoder, eighths);
+    Error error;
+    if (eighths == 8 || !decoder->can_shrink || decoder_shrink(decoder, eighths, &error) != STATUS_OK)
+        return false;
+    decoder->metadata.x_dpi *= (double)decoder->rows.shape.width / (double)full.width;
+    decoder->metadata.y_dpi *= (double)decoder->rows.shape.height / (double)full.height;
+    return true;
 }
 
 Status plan_image(const Command *command, Decoder *decoder, const WriteFormat *format, Plan *plan,
@@ -44,7 +51,8 @@ Status plan_image(const Command *command, Decoder *decoder, const WriteFormat *f
     bool shrunk = first_op(command) == &thumbnail_op &&
                   shrink_while_decoding(*(const Size *)command->steps[0].params, orientation, decoder, &rest);
     plan->shape = decoder->rows.shape;
+    TRY(metadata_copy(&plan->metadata, &decoder->metadata, error));
     plan->max_pixels = command->settings.max_pixels;
-    if (shrunk) TRY(plan_add(plan, (Step){&resize_op, &rest}, false, error));
+    if (shrunk) TRY(plan_add(plan, (Step){&resize_op, &rest}, error));
     return plan_from_step(command, shrunk ? 1 : 0, orientation, format, plan, error);
 }

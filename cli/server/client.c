@@ -30,7 +30,7 @@ static _Thread_local Stream *unfinished;                 /* this thread's stream
 
 static Status server_lost(Error *error) {
     error_set(error, "the gpuimg server went away in the middle of the work; run the command again");
-    error->fault = FAULT_SERVER_GONE;
+    error->fault = FAULT_DEVICE_LOST;
     return STATUS_FAILED;
 }
 
@@ -169,6 +169,7 @@ static Status run(const Backend *backend, const Band *band, Error *error) {
                           place_of(band->out),
                           place_of(band->table),
                           place_of(band->note),
+                          place_of(band->operand),
                           band->threads};
     enqueue(stream, (Request){ASK_RUN, (int64_t)stage->op->params_size});
     bytes_append(&stream->queued, &request, sizeof request);

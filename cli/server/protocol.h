@@ -52,7 +52,7 @@ typedef struct {
     int64_t op; /* its distance from settings_options, which is the same in both processes */
     Stage stage;
     RowRange in_rows, out_rows;
-    Place in, out, table, note;
+    Place in, out, table, note, operand;
     int64_t threads;
 } RunRequest;
 

@@ -85,8 +85,9 @@ static bool run(Stream *stream, const Request *request) {
                  .scratch = &stream->worker->scratch,
                  .stream = stream->worker->stream,
                  .threads = (int)job.threads,
-                 .note = (int64_t *)address_of(stream, job.note, NOTE_BYTES)};
-    if (!band.out || (!band.in && op->kind != OP_SOURCE)) return false;
+                 .note = (int64_t *)address_of(stream, job.note, NOTE_BYTES),
+                 .operand = address_of(stream, job.operand, 0)};
+    if (!band.out || (!band.in && op_has_input(op))) return false;
     stream->outcome.status = stream->backend->run(stream->backend, &band, &stream->outcome.error);
     return true;
 }

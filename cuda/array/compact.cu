@@ -1,7 +1,7 @@
 // compact: CUB's single-pass select, of the samples themselves or, for --coords, of the pixels' indices.
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/toolkit.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 #ifdef __CUDACC__
 #include <cub/device/device_select.cuh>
@@ -43,7 +43,7 @@ static Status list_coordinates(const Band *band, const Compaction &job, Error *e
                   error, job, items(), band->note);
 }
 
-Status launch_compact(const Band *band, Error *error) {
+static Status launch_compact(const Band *band, Error *error) {
     if (static_cast<const CompactParams *>(band->stage->params)->method.index == COMPACT_SCAN)
         return compact_by_scan(band, error);
     Compaction job = compaction_of(band);
@@ -57,3 +57,5 @@ Status launch_compact(const Band *band, Error *error) {
         });
     });
 }
+
+LAUNCHER(compact_op, launch_compact);

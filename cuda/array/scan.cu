@@ -1,7 +1,7 @@
 // scan: CUB's single pass, which reads each sample and writes each sum once.
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/toolkit.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 #ifdef __CUDACC__
 #include <cub/device/device_scan.cuh>
@@ -46,7 +46,7 @@ static Status scan_with_cub(const Band *band, Input in, Error *error) {
     });
 }
 
-Status launch_scan(const Band *band, Error *error) {
+static Status launch_scan(const Band *band, Error *error) {
     const auto *params = static_cast<const ScanParams *>(band->stage->params);
     SampleType type = band->stage->in.type;
     int64_t count = band_in_samples(band), *suspicion = nullptr;
@@ -68,3 +68,5 @@ Status launch_scan(const Band *band, Error *error) {
                   error, band->in, type, reinterpret_cast<const int64_t *>(band->out), count, params->inclusive,
                   suspicion, band->note);
 }
+
+LAUNCHER(scan_op, launch_scan);

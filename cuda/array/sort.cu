@@ -1,8 +1,8 @@
 // sort: a counting sort for gray samples, and CUB's radix sort for wider numbers and for pixels' tags.
 #include "cuda/array/sort_counting.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/toolkit.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 #ifdef __CUDACC__
 #include <cub/device/device_radix_sort.cuh>
@@ -78,7 +78,7 @@ static Status sort_by_tags(const Band *band, Buffer *room, Error *error) {
     return STATUS_OK;
 }
 
-Status launch_sort(const Band *band, Error *error) {
+static Status launch_sort(const Band *band, Error *error) {
     const Shape &shape = band->stage->in;
     if (sorts_by_tags(&shape)) {
         Buffer tags = {band->scratch->memory};
@@ -90,3 +90,5 @@ Status launch_sort(const Band *band, Error *error) {
     if (tuned && shape.type <= SAMPLE_U16) return sort_by_counting(band, error);
     return sort_keys(band, keys_of(band, nullptr), error);
 }
+
+LAUNCHER(sort_op, launch_sort);

@@ -1,9 +1,9 @@
 // sum: one read of each byte. Integer additions commute, so the atomics leave the result deterministic.
 #include "cuda/array/sum_arrays.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/core/reduce.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/array/sum.h"
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
-Status launch_sum(const Band *band, Error *error) {
+static Status launch_sum(const Band *band, Error *error) {
     Shape layout = band->stage->in;
     const auto *params = static_cast<const SumParams *>(band->stage->params);
     if (!params->by_channel) layout.channels = 1;
@@ -81,3 +81,5 @@ Status launch_sum(const Band *band, Error *error) {
                       reinterpret_cast<unsigned long long *>(band->out));
     });
 }
+
+LAUNCHER(sum_op, launch_sum);

@@ -1,5 +1,5 @@
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/map_pixels.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/color/flatten.h"
@@ -14,7 +14,7 @@ struct OnBackground {
     }
 };
 
-Status launch_flatten(const Band *band, Error *error) {
+static Status launch_flatten(const Band *band, Error *error) {
     const Shape &in = band->stage->in;
     OnBackground map = {{}, in.maxval};
     for (int c = 0; c < color_channels(&in); c++)
@@ -24,3 +24,5 @@ Status launch_flatten(const Band *band, Error *error) {
         return launch_map_pixels<decltype(sample), channels, channels - 1>(band, map, error);
     });
 }
+
+LAUNCHER(flatten_op, launch_flatten);

@@ -1,5 +1,5 @@
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/map_pixels.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/core/color.h"
@@ -13,9 +13,11 @@ struct ToGray {
     }
 };
 
-Status launch_gray(const Band *band, Error *error) {
+static Status launch_gray(const Band *band, Error *error) {
     return with_layout<3, 4>(band->stage->in, [&](auto sample, auto channels) {
         using T = decltype(sample);
         return launch_map_pixels<T, channels, channels - 2>(band, ToGray<T>(), error);
     });
 }
+
+LAUNCHER(gray_op, launch_gray);

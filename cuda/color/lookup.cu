@@ -1,6 +1,6 @@
 // lookup: one read and one write of each sample, through a table in shared memory where it fits.
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/color/lookup.h"
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(1024)
     }
 }
 
-Status launch_lookup(const Band *band, Error *error) {
+static Status launch_lookup(const Band *band, Error *error) {
     const Stage *stage = band->stage;
     auto entries = uint32_t(value_count(&stage->in));
     Table table = {static_cast<const uint4 *>(band->table),
@@ -75,3 +75,5 @@ Status launch_lookup(const Band *band, Error *error) {
         });
     });
 }
+
+LAUNCHER(lookup_op, launch_lookup);

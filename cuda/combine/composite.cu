@@ -1,20 +1,12 @@
 // composite: the image is copied at full speed, and then only the pixels under the overlay are blended.
 #include "cuda/core/divider.cuh"
-#include "cuda/core/map_pixels.cuh"
-#include "cuda/table.cuh"
+#include "cuda/core/launcher.cuh"
 
 extern "C" {
 #include "ops/combine/composite.h"
 }
 
 constexpr int THREADS = 256;
-
-struct ToColor {
-    template <int CHANNELS>
-    __device__ uint32_t operator()(const uint32_t (&pixel)[CHANNELS], int channel) const {
-        return pixel[matching_channel(channel, 3, CHANNELS)];
-    }
-};
 
 template <class T, int CHANNELS>
 __global__ void lay_pixels(Overlap overlap, Divider width, uint32_t maxval) {
@@ -24,7 +16,8 @@ __global__ void lay_pixels(Overlap overlap, Divider width, uint32_t maxval) {
     };
     if (thread_index() >= overlap.width * overlap.rows) return;
     Quotient place = width.divide(uint64_t(thread_index()));
-    Front front = reinterpret_cast<const Front *>(overlap.front)[thread_index()];
+    Front front =
+        reinterpret_cast<const Front *>(overlap.front + place.whole * overlap.front_stride)[place.rest];
     T *back = reinterpret_cast<T *>(overlap.back + place.whole * overlap.back_stride) + place.rest * CHANNELS;
     if (sizeof(T) == 1 && maxval == 255)
         lay_over(front.samples, back, CHANNELS, 255, false);
@@ -32,15 +25,10 @@ __global__ void lay_pixels(Overlap overlap, Divider width, uint32_t maxval) {
         lay_over(front.samples, back, CHANNELS, maxval, sizeof(T) == 2);
 }
 
-Status launch_composite(const Band *band, Error *error) {
-    const Shape &in = band->stage->in, &out = band->stage->out;
-    if (in.channels == out.channels)
-        CUDA_TRY(cudaMemcpyAsync(band->out, band->in, rows_bytes(&out, band->out_rows), cudaMemcpyDefault,
-                                 stream_of(band)));
-    else
-        TRY((with_layout<1, 2>(in, [&](auto sample, auto channels) {
-            return launch_map_pixels<decltype(sample), channels, channels + 2>(band, ToColor(), error);
-        })));
+static Status launch_composite(const Band *band, Error *error) {
+    const Shape &out = band->stage->out;
+    CUDA_TRY(cudaMemcpyAsync(band->out, band->in, rows_bytes(&out, band->out_rows), cudaMemcpyDefault,
+                             stream_of(band)));
     Overlap overlap = overlap_of(band);
     if (overlap.rows == 0) return STATUS_OK;
     return with_layout<1, 2, 3, 4>(out, [&](auto sample, auto channels) {
@@ -49,3 +37,5 @@ Status launch_composite(const Band *band, Error *error) {
                       overlap, Divider(overlap.width), out.maxval);
     });
 }
+
+LAUNCHER(composite_op, launch_composite);

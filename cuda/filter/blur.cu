@@ -1,7 +1,7 @@
 // blur and sharpen. With one chunk of taps, a single kernel makes both passes and the floats between them stay
 // in shared memory. With more, the columns that tiles share would cost too much, so there is a kernel a pass.
+#include "cuda/core/launcher.cuh"
 #include "cuda/filter/blur_passes.cuh"
-#include "cuda/table.cuh"
 
 constexpr int THREADS = TILE_ROWS * WARP;
 // The longest segment, what a chunk of taps adds to it, and a quad for alignment.
@@ -151,7 +151,7 @@ static Status launch_passes(const Band *band, Blur blur, Error *error) {
     return STATUS_OK;
 }
 
-Status launch_blur(const Band *band, Error *error) {
+static Status launch_blur(const Band *band, Error *error) {
     const Shape &shape = band->stage->in;
     const auto *params = static_cast<const BlurParams *>(band->stage->params);
     Blur blur = {filter_band(band), static_cast<const float *>(band->table),
@@ -163,3 +163,5 @@ Status launch_blur(const Band *band, Error *error) {
                                        : launch_passes<T, channels>(band, blur, error);
     });
 }
+
+LAUNCHER(blur_op, launch_blur);

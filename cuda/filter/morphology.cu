@@ -5,9 +5,9 @@
 // rows: the same problem at 1/GROUP of the size. So neither the work for a pixel nor the number of threads
 // depends on the radius.
 #include "cuda/core/divider.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/filter/least.cuh"
 #include "cuda/filter/morphology_tile.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/filter/morphology.h"
@@ -143,7 +143,7 @@ static Status transpose(Shape shape, const uint8_t *in, uint8_t *out, int64_t ro
     stage.out.width = shape.height;
     stage.out.height = shape.width;
     Band band = {&stage, in, all_rows(&shape), out, {0, rows}, nullptr, nullptr, stream};
-    return launch_transpose(&band, error);
+    return launcher_for(&transpose_op)(&band, error);
 }
 
 // Rows of whole packs transpose fastest. Short ones get only the whole slices that they need.
@@ -151,7 +151,7 @@ static int64_t padded_side(int64_t side, int pixel) {
     return round_up(side, side > 4 * PACK_BYTES ? PACK_BYTES : SLICE_BYTES / gcd64(SLICE_BYTES, pixel));
 }
 
-Status launch_morphology(const Band *band, Error *error) {
+static Status launch_morphology(const Band *band, Error *error) {
     const auto *params = static_cast<const MorphologyParams *>(band->stage->params);
     if (params->radius <= MAX_TILE_RADIUS) return launch_morphology_tile(band, error);
     const Shape &shape = band->stage->in;
@@ -189,3 +189,5 @@ Status launch_morphology(const Band *band, Error *error) {
                    transposed + size));
     return transpose(turned, slid, band->out, rows, band->stream, error);
 }
+
+LAUNCHER(morphology_op, launch_morphology);

@@ -1,8 +1,8 @@
 // Sauvola's threshold. A block takes one channel of a strip down a chunk of rows. Its threads keep the sums of
 // the strip's columns in registers, and for each row leave their running total in shared memory, where a window
 // is the difference of two entries. Tall windows get their first sums from a table of running totals of chunks.
+#include "cuda/core/launcher.cuh"
 #include "cuda/filter/sauvola_sums.cuh"
-#include "cuda/table.cuh"
 
 // With an odd number of columns to a thread, a warp's stores meet in no bank.
 constexpr int COLUMNS = 7, MIN_THREADS = 128, MAX_STRIP_THREADS = 512;
@@ -165,7 +165,7 @@ static Status launch_strips(const Band *band, const SauvolaParams &params, Error
                   table);
 }
 
-Status launch_sauvola(const Band *band, Error *error) {
+static Status launch_sauvola(const Band *band, Error *error) {
     const auto &params = *static_cast<const SauvolaParams *>(band->stage->params);
     return with_sample(band->stage->in, [&](auto sample) {
         using T = decltype(sample);
@@ -173,3 +173,5 @@ Status launch_sauvola(const Band *band, Error *error) {
                                 : launch_strips<T, false>(band, params, error);
     });
 }
+
+LAUNCHER(sauvola_op, launch_sauvola);

@@ -1,13 +1,15 @@
 // crop: one read and one write of each byte that is kept.
 #include "cuda/core/gather.cuh"
-#include "cuda/table.cuh"
+#include "cuda/core/launcher.cuh"
 
 extern "C" {
 #include "ops/geometry/crop.h"
 }
 
-Status launch_crop(const Band *band, Error *error) {
+static Status launch_crop(const Band *band, Error *error) {
     const Shape &in = band->stage->in;
     int64_t left = static_cast<const Rectangle *>(band->stage->params)->at.x * pixel_bytes(&in);
     return launch_gather(band, CopiedRows{{}, {band->in + left, int32_t(row_bytes(&in))}}, error);
 }
+
+LAUNCHER(crop_op, launch_crop);

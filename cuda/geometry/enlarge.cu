@@ -1,7 +1,7 @@
 // enlarge: each output byte is written once; the repeated reads come from the cache.
 #include "cuda/core/gather.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/geometry/enlarge.h"
@@ -44,7 +44,7 @@ struct RepeatedPixels : GatherSource {
     }
 };
 
-Status launch_enlarge(const Band *band, Error *error) {
+static Status launch_enlarge(const Band *band, Error *error) {
     if (static_cast<const EnlargeParams *>(band->stage->params)->method.index != MOVE_DEFAULT)
         return enlarge_by_method(band, error);
     Size factors = static_cast<const EnlargeParams *>(band->stage->params)->factors;
@@ -59,3 +59,5 @@ Status launch_enlarge(const Band *band, Error *error) {
         });
     });
 }
+
+LAUNCHER(enlarge_op, launch_enlarge);

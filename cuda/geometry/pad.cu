@@ -1,6 +1,6 @@
 // pad: one read of the image and one write of the canvas.
 #include "cuda/core/gather.cuh"
-#include "cuda/table.cuh"
+#include "cuda/core/launcher.cuh"
 
 extern "C" {
 #include "ops/geometry/pad.h"
@@ -35,7 +35,7 @@ struct PaddedRows {
     }
 };
 
-Status launch_pad(const Band *band, Error *error) {
+static Status launch_pad(const Band *band, Error *error) {
     const auto *pad = static_cast<const PadParams *>(band->stage->params);
     const Shape &in = band->stage->in;
     return with_pixel_bytes(in, [&](auto pixel) {
@@ -48,3 +48,5 @@ Status launch_pad(const Band *band, Error *error) {
         return launch_gather(band, source, error);
     });
 }
+
+LAUNCHER(pad_op, launch_pad);

@@ -1,7 +1,7 @@
 // reflect: one read and one write of each byte. Pixels are reversed in registers.
 #include "cuda/core/gather.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/geometry/reflect.h"
@@ -28,7 +28,7 @@ struct MirroredRows : GatherSource {
     }
 };
 
-Status launch_reflect(const Band *band, Error *error) {
+static Status launch_reflect(const Band *band, Error *error) {
     const auto *axes = static_cast<const ReflectParams *>(band->stage->params);
     if (axes->method.index != MOVE_DEFAULT) return reflect_by_method(band, error);
     int32_t size = int32_t(row_bytes(&band->stage->in));
@@ -39,3 +39,5 @@ Status launch_reflect(const Band *band, Error *error) {
         return launch_gather(band, MirroredRows<pixel>{{}, rows, uint32_t(size)}, error);
     });
 }
+
+LAUNCHER(reflect_op, launch_reflect);

@@ -1,8 +1,8 @@
 // resize: a horizontal pass into scratch memory, then a vertical one. Neighbouring outputs share most of their
 // inputs, and the level 1 cache serves those repeats, so no ratio is too large for a tile.
 #include "cuda/core/divider.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/geometry/resize.h"
@@ -171,10 +171,12 @@ static Status launch_down(const Band *band, const uint8_t *in, Error *error) {
     });
 }
 
-Status launch_resize(const Band *band, Error *error) {
+static Status launch_resize(const Band *band, Error *error) {
     const Stage *stage = band->stage;
     if (stage->in.width == stage->out.width) return launch_down(band, band->in, error);
     TRY(buffer_reserve(band->scratch, rows_bytes(&stage->out, band->in_rows), error));
     TRY(launch_across(band, band->scratch->data, error));
     return launch_down(band, band->scratch->data, error);
 }
+
+LAUNCHER(resize_op, launch_resize);

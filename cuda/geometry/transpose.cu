@@ -1,8 +1,8 @@
 // transpose: one read and one write of each byte, both along rows. A thread turns 4x4 pixels in registers,
 // and a block turns its tile by way of shared memory.
 #include "cuda/core/gather.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/store_row.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/geometry/transpose.h"
@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(THREADS) transpose(Transposition job) {
         store_row(out + int64_t(column) * job.out_stride, tile[column % 4][column / 4], rows * PIXEL);
 }
 
-Status launch_transpose(const Band *band, Error *error) {
+static Status launch_transpose(const Band *band, Error *error) {
     const Stage *stage = band->stage;
     const auto *params = static_cast<const TransposeParams *>(stage->params);
     int32_t in_stride = int32_t(row_bytes(&stage->in)), out_stride = int32_t(row_bytes(&stage->out));
@@ -85,3 +85,5 @@ Status launch_transpose(const Band *band, Error *error) {
                       stream_of(band), error, job);
     });
 }
+
+LAUNCHER(transpose_op, launch_transpose);

@@ -1,6 +1,6 @@
 // compare: one kernel for the differences, and one for SSIM, which is bound by double arithmetic.
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/reduce.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/measure/compare.h"
@@ -80,7 +80,7 @@ __global__ void __launch_bounds__(THREADS)
     add_across_block(&result->ssim, total);
 }
 
-Status launch_compare(const Band *band, Error *error) {
+static Status launch_compare(const Band *band, Error *error) {
     const Shape &shape = band->stage->in;
     auto *result = reinterpret_cast<ComparePartial *>(band->out);
     RowRange rows = ssim_rows(&shape, band->out_rows);
@@ -91,7 +91,7 @@ Status launch_compare(const Band *band, Error *error) {
     CUDA_TRY(cudaMemsetAsync(result, 0, sizeof *result, stream_of(band)));
     return with_layout<1, 2, 3, 4>(shape, [&](auto sample, auto channels) {
         using T = decltype(sample);
-        auto a = [&](int64_t y) { return static_cast<const T *>(band->table) + y * windows.stride; };
+        auto a = [&](int64_t y) { return reinterpret_cast<const T *>(band->operand) + y * windows.stride; };
         auto b = [&](int64_t y) { return reinterpret_cast<const T *>(band_in_row(band, y)); };
         TRY(launch(add_differences<T, channels>, {resident_blocks(ceil_div(pixels, THREADS), 8), THREADS},
                    stream_of(band), error, a(band->out_rows.first), b(band->out_rows.first), pixels, result));
@@ -101,3 +101,5 @@ Status launch_compare(const Band *band, Error *error) {
                       static_cast<const CompareParams *>(band->stage->params)->window, result);
     });
 }
+
+LAUNCHER(compare_op, launch_compare);

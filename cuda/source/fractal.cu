@@ -2,7 +2,7 @@
 // longer than those of 32 pixels in a row.
 #include <string.h>
 
-#include "cuda/table.cuh"
+#include "cuda/core/launcher.cuh"
 
 extern "C" {
 #include "ops/source/fractal/escape.h"
@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(THREADS) render(Scene scene, const uint8_t *__
     if (!wants_counts) store_light(&light, &scene, out + 3 * pixel);
 }
 
-Status launch_fractal(const Band *band, Error *error) {
+static Status launch_fractal(const Band *band, Error *error) {
     const auto *scene = static_cast<const Scene *>(band->stage->params);
     const Shape &shape = band->stage->out;
     int64_t patches = ceil_div(shape.width, PATCH_WIDTH) * ceil_div(row_count(band->out_rows), PATCH_HEIGHT);
@@ -43,3 +43,5 @@ Status launch_fractal(const Band *band, Error *error) {
                           shape.type == SAMPLE_I32, band->out);
         });
 }
+
+LAUNCHER(fractal_op, launch_fractal);

@@ -1,7 +1,7 @@
 // init: writes only. Every pixel size divides 48 bytes, so the image is three packs over and over.
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/source/init.h"
@@ -23,7 +23,7 @@ static __global__ void fill(Pattern pattern, uint4 *out, int64_t packs) {
         if (first + i * THREADS < packs) out[first + i * THREADS] = value;
 }
 
-Status launch_init(const Band *band, Error *error) {
+static Status launch_init(const Band *band, Error *error) {
     const auto *init = static_cast<const InitParams *>(band->stage->params);
     if (init->method.index != MOVE_DEFAULT) return init_by_method(band, error);
     int pixel = pixel_bytes(&band->stage->out);
@@ -33,3 +33,5 @@ Status launch_init(const Band *band, Error *error) {
     return launch(fill, {ceil_div(packs, THREADS * PACKS_A_THREAD), THREADS}, stream_of(band), error, pattern,
                   reinterpret_cast<uint4 *>(band->out), packs);
 }
+
+LAUNCHER(init_op, launch_init);

@@ -4,9 +4,9 @@
 // long orbits scattered over the picture, each holding up a warp. So the work goes in rounds of doubling
 // length, and each round packs its survivors into full warps for the next.
 #include "cuda/core/divider.cuh"
+#include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
 #include "cuda/methods/methods.cuh"
-#include "cuda/table.cuh"
 
 extern "C" {
 #include "ops/source/mandel.h"
@@ -107,7 +107,7 @@ static Status count_steps(const Band *band, const Canvas &canvas, uint8_t *scrat
     return STATUS_OK;
 }
 
-Status launch_mandel(const Band *band, Error *error) {
+static Status launch_mandel(const Band *band, Error *error) {
     const auto *params = static_cast<const MandelParams *>(band->stage->params);
     const MandelView &view = params->view;
     int64_t pixels = band_out_pixels(band);
@@ -123,3 +123,5 @@ Status launch_mandel(const Band *band, Error *error) {
     return launch(shade, {ceil_div(packs, THREADS), THREADS}, stream_of(band), error, counts, view.limit,
                   reinterpret_cast<uint4 *>(band->out), packs);
 }
+
+LAUNCHER(mandel_op, launch_mandel);

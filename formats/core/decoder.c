@@ -1,6 +1,8 @@
 #include "formats/core/decoder.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +46,9 @@ Status decoder_next_image(Decoder *decoder, bool *found, Error *error) {
     if (!*found && format->advance) TRY(format->advance(decoder, found, error));
     if (!*found) return input_status(decoder->input, error);
     decoder->images_found++;
-    decoder->metadata = (Metadata){0};
+    metadata_free(&decoder->metadata);
+    decoder->held_bytes = 0;
+    decoder->can_shrink = false;
     free(decoder->whole);
     decoder->whole = NULL;
     return format->open_image(decoder, error);
@@ -53,19 +57,32 @@ Status decoder_next_image(Decoder *decoder, bool *found, Error *error) {
 void decoder_close(Decoder *decoder) {
     if (!decoder) return;
     if (decoder->format->close) decoder->format->close(decoder);
+    metadata_free(&decoder->metadata);
     free(decoder->whole);
     free(decoder);
 }
 
-bool decoder_shrink(Decoder *decoder, int eighths) {
-    if (!decoder->format->shrink) return false;
-    decoder->format->shrink(decoder, eighths);
-    Shape *shape = &decoder->rows.shape, full = *shape;
-    shape->width = ceil_div(full.width * eighths, 8);
-    shape->height = ceil_div(full.height * eighths, 8);
-    decoder->metadata.x_dpi *= (double)shape->width / (double)full.width;
-    decoder->metadata.y_dpi *= (double)shape->height / (double)full.height;
-    return true;
+Status decoder_shrink(Decoder *decoder, int eighths, Error *error) {
+    return decoder->format->shrink(decoder, eighths, error);
+}
+
+Status decoder_allow_rewind(Decoder *decoder, Error *error) {
+    return decoder->format->allow_rewind(decoder, error);
+}
+
+Status decoder_rewind(Decoder *decoder, Error *error) {
+    return decoder->format->rewind(decoder, error);
+}
+
+Status decoder_warn(Decoder *decoder, Error *error, const char *format, ...) {
+    char text[sizeof decoder->warning];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (decoder->limits.strict) return FAIL(error, "%s", text);
+    if (!decoder->warning[0]) memcpy(decoder->warning, text, sizeof text);
+    return STATUS_OK;
 }
 
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error) {
@@ -100,6 +117,7 @@ void decoder_read_whole(Decoder *decoder, Status (*decode)(Decoder *decoder, Err
     decoder->decode_whole = decode;
     decoder->rows.read = read_from_whole;
     decoder->rows.any_order = false;
+    decoder->held_bytes += image_bytes(&decoder->rows.shape);
 }
 
 Status decoder_allocate_whole(Decoder *decoder, Error *error) {

@@ -1,8 +1,8 @@
 /* Reads the images of one input, in any format that we know. */
 #pragma once
 
-#include "formats/core/metadata.h"
 #include "formats/io/input.h"
+#include "ops/engine/op.h"
 #include "ops/engine/rows.h"
 
 typedef struct ReadFormat ReadFormat;
@@ -11,13 +11,24 @@ typedef struct {
     int64_t max_pixels;
     bool trust_size; /* believe a small compressed file that declares a huge image */
     bool allow_text; /* take what is in no image format as a list of integers */
+    bool strict;     /* a warning about the file is an error */
 } DecodeLimits;
+
+/* The part of decoding that a card can do: `step` makes the current image from the list that `bytes` reads.
+ * Both belong to the decoder. */
+typedef struct {
+    RowReader *bytes;
+    Step step;
+} DeviceDecoding;
 
 /* Each format's own state starts with this. */
 typedef struct Decoder Decoder;
 struct Decoder {
     RowReader rows; /* of the current image */
     Metadata metadata;
+    int64_t held_bytes; /* what decoding the current image holds besides rows in hand, for a batch's budget */
+    bool can_shrink;    /* decoder_shrink() and decoder_rewind() work on the current image */
+    char warning[256];  /* the first thing that was wrong with the file but did not stop its reading */
     const ReadFormat *format;
     const char *format_name; /* as `info` prints it */
     Input *input;
@@ -36,8 +47,13 @@ struct ReadFormat {
     Status (*advance)(Decoder *decoder, bool *found, Error *error);
     /* Reads an image's header, calls decoder_set_shape() and sets up `rows`. */
     Status (*open_image)(Decoder *decoder, Error *error);
-    /* Optional, before any row is read: scales the image to 1 to 7 eighths, with the sides rounded up. */
-    void (*shrink)(Decoder *decoder, int eighths);
+    /* These three are for images that set `can_shrink`; the functions below that call them say what they do. */
+    Status (*shrink)(Decoder *decoder, int eighths, Error *error); /* sets the sides of `rows.shape` */
+    Status (*allow_rewind)(Decoder *decoder, Error *error);
+    Status (*rewind)(Decoder *decoder, Error *error);
+    /* Optional, before any row is read: fills in `decoding` for the image at its present scale, or returns
+     * false. It uses up no input, so that `rows` can still be read if the card declines the image. */
+    bool (*offer_to_device)(Decoder *decoder, DeviceDecoding *decoding);
     void (*close)(Decoder *decoder); /* optional */
 };
 
@@ -45,8 +61,17 @@ Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error 
 Status decoder_next_image(Decoder *decoder, bool *found, Error *error);
 void decoder_close(Decoder *decoder);
 
-/* Has the image scaled to `eighths` of its size while it is decoded. False if the format cannot. */
-bool decoder_shrink(Decoder *decoder, int eighths);
+/* Before any row is read: has the image decoded at 1, 2, 4 or 8 eighths of its full size, with the sides
+ * rounded up. `metadata` goes on describing the full size. */
+Status decoder_shrink(Decoder *decoder, int eighths, Error *error);
+/* After the first, which comes before any row is read, the second makes the image unread again, so that it can
+ * be read at another scale. The costly part of decoding is done once. */
+Status decoder_allow_rewind(Decoder *decoder, Error *error);
+Status decoder_rewind(Decoder *decoder, Error *error);
+
+/* For formats: notes damage that does not stop the reading. It fails only under `limits.strict`. */
+Status decoder_warn(Decoder *decoder, Error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* For formats, before they allocate: refuses a shape that is past a limit. */
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error);

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "formats/core/result_metadata.h"
 
 Status encoder_failed(const Encoder *encoder, Error *error) {
     error_blame(error, encoder->output->name);
@@ -39,11 +42,20 @@ static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
                                                                      : encoder_failed(encoder, error);
 }
 
-Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,
+Status encoder_open(const WriteFormat *format, Output *output, const FormatOptions *options, Encoder **encoder,
                     Error *error) {
     *encoder = calloc(1, format->state_size);
     if (!*encoder) return FAIL_MEMORY(error);
-    **encoder = (Encoder){.rows = {.begin = begin}, .format = format, .output = output, .options = options};
+    **encoder = (Encoder){.rows = {.begin = begin}, .format = format, .output = output};
+    void *params = (*encoder)->params = calloc(1, format->params_size + 1);
+    if (!params) return FAIL_MEMORY(error);
+    if (format->defaults) memcpy(params, format->defaults, format->params_size);
+    return format_options_parse(options, format->options, params, error);
+}
+
+Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error) {
+    TRY(metadata_copy(&encoder->metadata, metadata, error));
+    keep_result_metadata(&encoder->metadata, shape);
     return STATUS_OK;
 }
 
@@ -52,7 +64,10 @@ Status encoder_finish(Encoder *encoder, Error *error) {
 }
 
 void encoder_close(Encoder *encoder) {
-    if (encoder && encoder->format->close) encoder->format->close(encoder);
+    if (!encoder) return;
+    if (encoder->format->close) encoder->format->close(encoder);
+    metadata_free(&encoder->metadata);
+    free(encoder->params);
     free(encoder);
 }
 

@@ -1,25 +1,28 @@
 /* Writes images to one output in one format. */
 #pragma once
 
-#include "formats/core/metadata.h"
+#include "formats/core/format_options.h"
 #include "formats/io/output.h"
+#include "ops/engine/op.h"
 #include "ops/engine/rows.h"
 
 typedef struct WriteFormat WriteFormat;
 
+/* The part of encoding that a card can do: `step` turns the picture into a list of bytes, and `bytes` writes
+ * that list with the format's headers around it. Both belong to the encoder. */
 typedef struct {
-    bool plain;
-    int quality;
-} EncodeOptions;
+    Step step;
+    RowWriter *bytes;
+} DeviceEncoding;
 
 /* Each format's own state starts with this. */
 typedef struct {
     RowWriter rows;
     const WriteFormat *format;
     Output *output;
-    EncodeOptions options;
+    void *params;      /* the format's options, parsed */
     Shape shape;       /* of the current image */
-    Metadata metadata; /* for the next image; the caller sets it */
+    Metadata metadata; /* to be written with it; set by encoder_describe() */
     int64_t images_begun;
 } Encoder;
 
@@ -27,17 +30,26 @@ struct WriteFormat {
     const char *name;  /* for --format, and as an extension */
     const char *alias; /* optional second spelling */
     size_t state_size;
-    bool holds_many, holds_arrays, has_plain_form, is_text;
+    bool holds_many, holds_arrays, is_text;
     int64_t max_side;            /* 0 for no limit of its own */
     Shape (*fit)(Shape picture); /* the nearest picture that it holds; NULL if it holds all */
+    const Option *options;       /* as for an op; NULL for none */
+    size_t params_size;
+    const void *defaults; /* NULL for zeros */
+    /* Optional: fills in `encoding`, to be used in place of `rows` for the next image, or returns false. It
+     * writes nothing, so that `rows` can still be used if the card declines the image. */
+    bool (*offer_to_device)(Encoder *encoder, const Shape *shape, DeviceEncoding *encoding);
     /* Writes the header for `shape` and sets up `rows`. */
     Status (*begin_image)(Encoder *encoder, Error *error);
     Status (*finish)(Encoder *encoder, Error *error); /* optional, after the last image */
     void (*close)(Encoder *encoder);                  /* optional */
 };
 
-Status encoder_open(const WriteFormat *format, Output *output, EncodeOptions options, Encoder **encoder,
+/* Options that the format does not have are passed over. Call encoder_close() whatever the result. */
+Status encoder_open(const WriteFormat *format, Output *output, const FormatOptions *options, Encoder **encoder,
                     Error *error);
+/* Called before each image, with its shape and all that is known of it. The encoder copies what it writes. */
+Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error);
 /* Counts one more image, or refuses one that the format cannot hold. `rows` does this by itself. */
 Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error);
 Status encoder_finish(Encoder *encoder, Error *error);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/core/metadata.h"
+#include "ops/core/metadata.h"
 
 /* Takes the orientation, and the resolution if none is known yet, from EXIF data that starts at its TIFF
  * header. Damaged data is passed over, as viewers do. */

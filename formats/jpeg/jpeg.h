@@ -21,5 +21,5 @@ static inline bool jpeg_holds_resolution(const Metadata *metadata) {
 }
 
 static inline bool jpeg_holds_profile(const Metadata *metadata) {
-    return metadata->icc && metadata->icc_size <= JPEG_MAX_ICC_PIECES * JPEG_ICC_PIECE;
+    return metadata->icc.size > 0 && metadata->icc.size <= JPEG_MAX_ICC_PIECES * JPEG_ICC_PIECE;
 }

@@ -43,12 +43,12 @@ Status jpeg_write_with_metadata(Output *output, const uint8_t *file, size_t size
     store_number(density + 3, 2, true, has_density ? (uint32_t)lround(metadata->y_dpi) : 1);
     append_segment(&header, JFIF, "JFIF\0\1\1", 7, density, sizeof density);
 
-    int64_t icc_size = jpeg_holds_profile(metadata) ? (int64_t)metadata->icc_size : 0,
+    int64_t icc_size = jpeg_holds_profile(metadata) ? (int64_t)metadata->icc.size : 0,
             pieces = ceil_div(icc_size, JPEG_ICC_PIECE);
     for (int64_t piece = 0; piece < pieces; piece++) {
         uint8_t label[14] = "ICC_PROFILE";
         label[12] = (uint8_t)(piece + 1), label[13] = (uint8_t)pieces;
-        append_segment(&header, ICC, label, sizeof label, metadata->icc + piece * JPEG_ICC_PIECE,
+        append_segment(&header, ICC, label, sizeof label, metadata->icc.data + piece * JPEG_ICC_PIECE,
                        (size_t)min64(JPEG_ICC_PIECE, icc_size - piece * JPEG_ICC_PIECE));
     }
     TRY(output_write_and_free(output, &header, error));

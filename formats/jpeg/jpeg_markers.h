@@ -1,8 +1,8 @@
 /* Work on a JPEG's markers, around a codec that handles only its pixels. */
 #pragma once
 
-#include "formats/core/metadata.h"
 #include "formats/io/output.h"
+#include "ops/core/metadata.h"
 
 /* Where the compressed data starts; 0 unless the file is a baseline JPEG. */
 size_t jpeg_baseline_scan_start(const uint8_t *file, size_t size);

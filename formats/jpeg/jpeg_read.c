@@ -97,7 +97,7 @@ static void read_metadata(JpegDecoder *decoder) {
             exif_read(marker->data + sizeof exif_label, marker->data_length - sizeof exif_label, metadata);
     unsigned icc_size = 0;
     if (jpeg_read_icc_profile(jpeg, &decoder->icc, &icc_size))
-        metadata->icc = decoder->icc, metadata->icc_size = icc_size;
+        bytes_append(&metadata->icc, decoder->icc, icc_size);
 }
 
 static Status read_header(JpegDecoder *decoder, Error *error) {
@@ -125,15 +125,19 @@ static Status open_image(Decoder *base, Error *error) {
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return FAIL(error, "a JPEG of %d components is neither gray, colour nor CMYK", jpeg->num_components);
     base->rows.read = read_rows;
+    base->can_shrink = true;
     return decoder_set_compressed_shape(
         base, picture_shape(jpeg->image_width, jpeg->image_height, jpeg->num_components == 1 ? 1 : 3, 255),
         error);
 }
 
-static void shrink(Decoder *base, int eighths) {
+static Status shrink(Decoder *base, int eighths, Error *error) {
     struct jpeg_decompress_struct *jpeg = &((JpegDecoder *)base)->jpeg;
     jpeg->scale_num = (unsigned)eighths;
     jpeg->scale_denom = 8;
+    base->rows.shape.width = ceil_div((int64_t)jpeg->image_width * eighths, 8);
+    base->rows.shape.height = ceil_div((int64_t)jpeg->image_height * eighths, 8);
+    return STATUS_OK;
 }
 
 /* nvJPEG garbles others without a word: gray of 2x2 in its hardware, and colour of 3x1 without. */

@@ -49,10 +49,20 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *pixels
     return STATUS_OK;
 }
 
+typedef struct {
+    int64_t quality;
+} JpegParams;
+
+static const Option options[] = {
+    {"quality", 0, "Q", parse_integer, offsetof(JpegParams, quality), 1, 100, .help = "1 to 100 (default 90)"},
+    {0},
+};
+
 static void write_header(JpegEncoder *encoder) {
     struct jpeg_compress_struct *jpeg = &encoder->jpeg;
     const Shape *shape = &encoder->base.shape;
     const Metadata *metadata = &encoder->base.metadata;
+    int quality = (int)((const JpegParams *)encoder->base.params)->quality;
     jpeg_create_compress(jpeg);
     encoder->destination = (struct jpeg_destination_mgr){NULL, 0, start_buffer, flush_full_buffer, flush_rest};
     jpeg->dest = &encoder->destination;
@@ -61,8 +71,8 @@ static void write_header(JpegEncoder *encoder) {
     jpeg->input_components = shape->channels;
     jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, encoder->base.options.quality, TRUE);
-    if (encoder->base.options.quality >= JPEG_FULL_CHROMA_QUALITY)
+    jpeg_set_quality(jpeg, quality, TRUE);
+    if (quality >= JPEG_FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
     if (jpeg_holds_resolution(metadata)) {
         jpeg->density_unit = 1;
@@ -70,7 +80,8 @@ static void write_header(JpegEncoder *encoder) {
         jpeg->Y_density = (UINT16)lround(metadata->y_dpi);
     }
     jpeg_start_compress(jpeg, TRUE);
-    if (jpeg_holds_profile(metadata)) jpeg_write_icc_profile(jpeg, metadata->icc, (unsigned)metadata->icc_size);
+    if (jpeg_holds_profile(metadata))
+        jpeg_write_icc_profile(jpeg, metadata->icc.data, (unsigned)metadata->icc.size);
 }
 
 static Status begin_image(Encoder *base, Error *error) {
@@ -98,6 +109,9 @@ const WriteFormat jpeg_writer = {
     .state_size = sizeof(JpegEncoder),
     .max_side = JPEG_MAX_DIMENSION,
     .fit = fit,
+    .options = options,
+    .params_size = sizeof(JpegParams),
+    .defaults = &(const JpegParams){.quality = 90},
     .begin_image = begin_image,
     .close = close_encoder,
 };

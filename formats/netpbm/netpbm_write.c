@@ -5,12 +5,18 @@
 #include "formats/netpbm/netpbm.h"
 #include "formats/netpbm/netpbm_library.h"
 
+static const Option options[] = {{"plain", .help = "write ASCII"}, {0}};
+
+static bool is_plain(const Encoder *encoder) {
+    return *(const bool *)encoder->params;
+}
+
 static NetpbmKind choose_kind(const Encoder *encoder) {
     const Shape *shape = &encoder->shape;
     if (encoder->format == &pam_writer || has_alpha(shape)) return NETPBM_PAM;
     bool bits = shape->maxval == 1 && encoder->format != &pgm_writer;
     NetpbmKind raw = shape->channels == 3 ? NETPBM_COLOR : bits ? NETPBM_BITS : NETPBM_GRAY;
-    return encoder->options.plain ? raw - NETPBM_RAW_MINUS_PLAIN : raw;
+    return is_plain(encoder) ? raw - NETPBM_RAW_MINUS_PLAIN : raw;
 }
 
 static Status encode_plain(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
@@ -42,7 +48,7 @@ static Status encode_swapped(const RowWriter *writer, RowRange rows, const uint8
 static Status begin_image(Encoder *encoder, Error *error) {
     const Shape *shape = &encoder->shape;
     NetpbmKind kind = choose_kind(encoder);
-    if (kind == NETPBM_PAM && encoder->options.plain)
+    if (kind == NETPBM_PAM && is_plain(encoder))
         return FAIL(error,
                     "an image with alpha has no plain form; drop --plain, or flatten it with --format ppm");
     Bytes header = {0};
@@ -75,10 +81,12 @@ static Shape fit_ppm(Shape picture) {
     return picture;
 }
 
-#define NETPBM_WRITER .state_size = sizeof(RasterEncoder), .holds_many = true, .begin_image = begin_image
+#define NETPBM_WRITER                                                                                          \
+    .state_size = sizeof(RasterEncoder), .params_size = sizeof(bool), .holds_many = true,                      \
+    .begin_image = begin_image
 
-const WriteFormat pnm_writer = {.name = "pnm", .has_plain_form = true, NETPBM_WRITER};
-const WriteFormat pbm_writer = {.name = "pbm", .has_plain_form = true, .fit = fit_pbm, NETPBM_WRITER};
-const WriteFormat pgm_writer = {.name = "pgm", .has_plain_form = true, .fit = fit_pgm, NETPBM_WRITER};
-const WriteFormat ppm_writer = {.name = "ppm", .has_plain_form = true, .fit = fit_ppm, NETPBM_WRITER};
+const WriteFormat pnm_writer = {.name = "pnm", .options = options, NETPBM_WRITER};
+const WriteFormat pbm_writer = {.name = "pbm", .options = options, .fit = fit_pbm, NETPBM_WRITER};
+const WriteFormat pgm_writer = {.name = "pgm", .options = options, .fit = fit_pgm, NETPBM_WRITER};
+const WriteFormat ppm_writer = {.name = "ppm", .options = options, .fit = fit_ppm, NETPBM_WRITER};
 const WriteFormat pam_writer = {.name = "pam", NETPBM_WRITER};

@@ -68,7 +68,7 @@ static void read_metadata(PngDecoder *decoder) {
     if (png_get_pHYs(decoder->png, decoder->info, &x, &y, &unit) && unit == PNG_RESOLUTION_METER)
         metadata->x_dpi = x * METRES_PER_INCH, metadata->y_dpi = y * METRES_PER_INCH;
     if (png_get_iCCP(decoder->png, decoder->info, &name, &compression, &bytes, &size))
-        metadata->icc = bytes, metadata->icc_size = size;
+        bytes_append(&metadata->icc, bytes, size);
     if (png_get_eXIf_1(decoder->png, decoder->info, &size, &bytes)) exif_read(bytes, size, metadata);
 }
 

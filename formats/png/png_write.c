@@ -73,13 +73,13 @@ static Status end_image(RowWriter *writer, Error *error) {
 }
 
 static void append_metadata(Bytes *out, const Metadata *metadata) {
-    if (metadata->icc) {
+    if (metadata->icc.size > 0) {
         static const char name_and_method[] = "ICC profile\0";
         Bytes profile = {0};
         Error ignored;
         bytes_append(&profile, name_and_method, sizeof name_and_method);
-        out->out_of_memory |=
-            deflate_zlib(metadata->icc, metadata->icc_size, DEFLATE_THOROUGH, &profile, &ignored) != STATUS_OK;
+        out->out_of_memory |= deflate_zlib(metadata->icc.data, metadata->icc.size, DEFLATE_THOROUGH, &profile,
+                                           &ignored) != STATUS_OK;
         append_chunk(out, "iCCP", profile.data, profile.size);
         bytes_free(&profile);
     }

@@ -30,7 +30,7 @@ static Status begin_image(Encoder *encoder, Error *error) {
 #define TEXT_FORMAT(extension)                                                                                 \
     {                                                                                                          \
         .name = (extension), .state_size = sizeof(Encoder), .holds_many = true, .holds_arrays = true,          \
-        .has_plain_form = true, .is_text = true, .begin_image = begin_image                                    \
+        .is_text = true, .begin_image = begin_image                                                            \
     }
 
 const WriteFormat text_writer = TEXT_FORMAT("txt"), csv_writer = TEXT_FORMAT("csv");

@@ -120,13 +120,15 @@ static void read_metadata(TIFF *tiff, Metadata *metadata) {
     uint16_t orientation = ORIENTATION_TOPLEFT, unit = RESUNIT_INCH;
     float x = 0, y = 0;
     uint32_t icc_size = 0;
+    const void *icc = NULL;
     libtiff.GetField(tiff, TIFFTAG_ORIENTATION, &orientation);
     libtiff.GetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
     libtiff.GetField(tiff, TIFFTAG_XRESOLUTION, &x);
     libtiff.GetField(tiff, TIFFTAG_YRESOLUTION, &y);
     double per_inch = unit == RESUNIT_INCH ? 1 : unit == RESUNIT_CENTIMETER ? CM_PER_INCH : 0;
     *metadata = (Metadata){.x_dpi = x * per_inch, .y_dpi = y * per_inch, .orientation = orientation};
-    if (libtiff.GetField(tiff, TIFFTAG_ICCPROFILE, &icc_size, &metadata->icc)) metadata->icc_size = icc_size;
+    if (libtiff.GetField(tiff, TIFFTAG_ICCPROFILE, &icc_size, &icc))
+        bytes_append(&metadata->icc, icc, icc_size);
 }
 
 /* The cursor stays at the file's start, and libtiff reads ahead of it. A pipe is held in memory. */

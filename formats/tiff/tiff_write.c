@@ -105,7 +105,8 @@ static void set_fields(TIFF *tiff, const Shape *shape, const Metadata *metadata,
     libtiff.SetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
     libtiff.SetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (has_alpha(shape)) libtiff.SetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_UNASSALPHA});
-    if (metadata->icc) libtiff.SetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc_size, metadata->icc);
+    if (metadata->icc.size > 0)
+        libtiff.SetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc.size, metadata->icc.data);
     if (metadata->x_dpi > 0) {
         libtiff.SetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
         libtiff.SetField(tiff, TIFFTAG_XRESOLUTION, metadata->x_dpi);

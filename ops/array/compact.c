@@ -19,6 +19,7 @@ static const Option options[] = {
 static Status plan(Stage *stage, Error *error) {
     static const char *const headers[] = {"x,y,value", "x,y,value,alpha", "x,y,r,g,b", "x,y,r,g,b,alpha"};
     const Shape *in = &stage->in;
+    stage->is_late = true;
     stage->out = list_shape(image_samples(in), in->type, in->maxval);
     if (!((const CompactParams *)stage->params)->coords) return STATUS_OK;
     if (in->type == SAMPLE_F32) return FAIL(error, "compact --coords takes integers, not float32");
@@ -111,8 +112,7 @@ const Op compact_op = {
     .examples = "echo 0 7 0 -2 | gpuimg compact\n"
                 "gpuimg compact --coords in.pgm points.csv",
     .kind = OP_WHOLE,
-    .takes_arrays = true,
-    .reads_text = true,
+    .takes = TAKES_ARRAYS | TAKES_TEXT,
     .options = options,
     .params_size = sizeof(CompactParams),
     .plan = plan,

@@ -91,8 +91,7 @@ const Op scan_op = {
     .examples = "echo 3 1 4 1 5 | gpuimg scan\n"
                 "gpuimg scan --inclusive --method blelloch in.pgm sums.npy",
     .kind = OP_WHOLE,
-    .takes_arrays = true,
-    .reads_text = true,
+    .takes = TAKES_ARRAYS | TAKES_TEXT,
     .options = options,
     .params_size = sizeof(ScanParams),
     .plan = plan,

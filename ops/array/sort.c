@@ -115,8 +115,7 @@ const Op sort_op = {
     .examples = "echo 3 -1 2 | gpuimg sort\n"
                 "gpuimg sort in.ppm sorted.ppm",
     .kind = OP_WHOLE,
-    .takes_arrays = true,
-    .reads_text = true,
+    .takes = TAKES_ARRAYS | TAKES_TEXT,
     .options = options,
     .params_size = sizeof(SortParams),
     .plan = plan,

@@ -144,8 +144,7 @@ const Op sum_op = {
     .examples = "gpuimg sum in.pgm\n"
                 "gpuimg sum --channels --json in.ppm",
     .kind = OP_REDUCTION,
-    .takes_arrays = true,
-    .reads_text = true,
+    .takes = TAKES_ARRAYS | TAKES_TEXT,
     .options = options,
     .params_size = sizeof(SumParams),
     .plan = plan,

@@ -3,25 +3,23 @@
 #include "ops/color/depth.h"
 #include "ops/color/flatten.h"
 #include "ops/color/gray.h"
-#include "ops/geometry/enlarge.h"
+#include "ops/color/widen.h"
 
-/* Gray becomes RGB by repeating each sample three times, which is what enlarge does. */
-static Status plan_gray_to_rgb(Stage *stage, Error *error) {
-    TRY(stage_become(stage, &enlarge_op, &(EnlargeParams){.factors = {3, 1}}, error));
-    stage->out = stage->in;
-    stage->out.channels = 3;
-    return STATUS_OK;
+Status plan_conform(Plan *plan, Shape target, Error *error) {
+    if (!has_alpha(&target))
+        TRY(plan_append(plan, (Step){&flatten_op, &(FlattenParams){.background = plan->background}}, error));
+    if (color_channels(&target) == 1) TRY(plan_append(plan, (Step){&gray_op}, error));
+    TRY(plan_append(plan, (Step){&depth_op, &(DepthParams){target.maxval}}, error));
+    return plan_append(plan, (Step){&widen_op, &target.channels}, error);
 }
 
-static const Op gray_to_rgb_op = {.name = "to RGB", .kind = OP_ROWS, .plan = plan_gray_to_rgb};
-
-Status plan_conform(Plan *plan, const Shape *target, Color background, Error *error) {
-    if (!is_picture(&plan->shape)) return STATUS_OK;
-    if (!has_alpha(target))
-        TRY(plan_add(plan, (Step){&flatten_op, &(FlattenParams){.background = background}}, false, error));
-    if (color_channels(target) == 1) TRY(plan_add(plan, (Step){&gray_op, NULL}, false, error));
-    TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){target->maxval}}, false, error));
-    if (target->channels == 3 && plan->shape.channels == 1)
-        TRY(plan_add(plan, (Step){&gray_to_rgb_op, NULL}, false, error));
-    return STATUS_OK;
+static Status expand(Plan *plan, const Step *step, Error *error) {
+    FitShape fit = *(const FitShape *)step->params;
+    return is_picture(&plan->shape) ? plan_conform(plan, fit(plan->shape), error) : STATUS_OK;
 }
+
+const Op conform_op = {.name = "conform",
+                       .kind = OP_ROWS,
+                       .takes = TAKES_ARRAYS | TAKES_TABLES,
+                       .params_size = sizeof(FitShape),
+                       .expand = expand};

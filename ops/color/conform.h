@@ -1,8 +1,14 @@
-/* Adds the stages that turn a plan's result into something that a format can hold. */
+/* Brings a picture to the channels and maxval that an op wants or a format can hold. */
 #pragma once
 
-#include "ops/core/color.h"
 #include "ops/engine/plan.h"
 
-/* `target` may drop alpha, turn colour to gray or gray to RGB, and change the maxval. */
-Status plan_conform(Plan *plan, const Shape *target, Color background, Error *error);
+/* Adds the stages that give the plan's picture the channels and maxval of `target`. Alpha that must go is
+ * flattened on the plan's background, and alpha that must come is opaque. */
+Status plan_conform(Plan *plan, Shape target, Error *error);
+
+/* Returns the nearest picture that a format holds. */
+typedef Shape (*FitShape)(Shape picture);
+
+/* The same as a step, whose parameter is a FitShape. Arrays pass unchanged. */
+extern const Op conform_op;

@@ -12,7 +12,7 @@ const Op convert_op = {
     .examples = "gpuimg convert in.ppm out.pgm\n"
                 "gpuimg convert --plain in.pgm text.pgm",
     .kind = OP_ROWS,
-    .takes_arrays = true,
+    .takes = TAKES_ARRAYS | TAKES_TABLES,
     .needs_no_device = true,
     .plan = plan,
 };

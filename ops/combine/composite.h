@@ -2,24 +2,17 @@
 
 #include "ops/core/color.h"
 #include "ops/core/geometry.h"
-#include "ops/engine/companion.h"
 #include "ops/engine/op.h"
 
-/* The stage's table holds the part of the overlay that shows, with the result's colour channels and maxval,
- * and always with alpha. */
+/* The stage's operand is the overlay, with the result's colour channels and maxval, and always with alpha. */
 typedef struct {
-    Companion overlay;
+    const char *path;
     Offset offset;
     int gravity;
-    Rectangle shown; /* planned: where that part goes */
+    Rectangle place; /* planned: where the whole overlay lies, perhaps partly outside the image */
 } CompositeParams;
 
 extern const Op composite_op;
-
-/* Which sample of a pixel of `from` channels stands for sample `channel` of a pixel with `colors` and alpha. */
-SHARED_FN int matching_channel(int channel, int colors, int from) {
-    return channel == colors ? from - 1 : from >= 3 ? channel : 0;
-}
 
 /* Lays the overlay's pixel `front` over the result's pixel `back`. */
 SHARED_FN void lay_over(const void *front, void *back, int channels, uint32_t maxval, bool wide) {
@@ -52,18 +45,17 @@ typedef struct {
 
 static inline Overlap overlap_of(const Band *band) {
     const Shape *out = &band->stage->out;
-    Rectangle shown = ((const CompositeParams *)band->stage->params)->shown;
-    int64_t first = max64(shown.at.y, band->out_rows.first),
-            end = min64(shown.at.y + shown.size.height, band->out_rows.end);
-    Overlap overlap = {NULL,
-                       NULL,
-                       shown.size.width,
-                       0,
-                       shown.size.width * (color_channels(out) + 1) * sample_bytes(out->type),
-                       row_bytes(out)};
-    if (first >= end || overlap.width == 0) return overlap;
-    overlap.rows = end - first;
-    overlap.front = (const uint8_t *)band->table + (first - shown.at.y) * overlap.front_stride;
-    overlap.back = band_out_row(band, first) + shown.at.x * pixel_bytes(out);
+    Rectangle place = ((const CompositeParams *)band->stage->params)->place;
+    int64_t top = max64(place.at.y, band->out_rows.first),
+            bottom = min64(place.at.y + place.size.height, band->out_rows.end);
+    int64_t left = max64(place.at.x, 0), right = min64(place.at.x + place.size.width, out->width);
+    int64_t front_pixel = (color_channels(out) + 1) * sample_bytes(out->type);
+    Overlap overlap = {NULL, NULL, 0, 0, place.size.width * front_pixel, row_bytes(out)};
+    if (top >= bottom || left >= right) return overlap;
+    overlap.width = right - left;
+    overlap.rows = bottom - top;
+    overlap.front =
+        band->operand + (top - place.at.y) * overlap.front_stride + (left - place.at.x) * front_pixel;
+    overlap.back = band_out_row(band, top) + left * pixel_bytes(out);
     return overlap;
 }

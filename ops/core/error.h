@@ -5,7 +5,12 @@
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE, STATUS_NO_GPU } Status;
 
 /* The failures after which the work can be done another way. */
-typedef enum { FAULT_OTHER, FAULT_CARD_FULL, FAULT_SERVER_GONE } Fault;
+typedef enum {
+    FAULT_OTHER,
+    FAULT_DECLINED,    /* a codec on the card leaves this file to the format's library */
+    FAULT_CARD_FULL,   /* this image does not fit on the card, or in pinned memory */
+    FAULT_DEVICE_LOST, /* the server has gone or CUDA has failed for good, so no later image can use it */
+} Fault;
 
 typedef struct {
     char file[1024]; /* empty unless the failing code knows better than its caller */

@@ -55,3 +55,22 @@ Status parse_text(const Option *option, const char *text, void *field, Error *er
     *(const char **)field = text;
     return STATUS_OK;
 }
+
+const Option *option_named(const Option *table, const char *name) {
+    for (const Option *option = table; option && option->help; option++)
+        if (option->name && strcmp(option->name, name) == 0) return option;
+    return NULL;
+}
+
+Status option_store(const Option *option, const char *text, void *values, Error *error) {
+    enum { SHOWN = 60 };
+    if (!option->parse) {
+        *(bool *)((char *)values + option->offset) = true;
+        return STATUS_OK;
+    }
+    if (option->parse(option, text, (char *)values + option->offset, error) == STATUS_OK) return STATUS_OK;
+    if (option->name)
+        return FAIL_USAGE(error, "--%s '%.*s%s': %s", option->name, SHOWN, text,
+                          strlen(text) > SHOWN ? "..." : "", error->cause);
+    return FAIL_USAGE(error, "'%s': %s", text, error->cause);
+}

@@ -21,6 +21,12 @@ struct Option {
     const char *help;
 };
 
+/* Returns NULL if `table`, which may itself be NULL, has no option of that name. */
+const Option *option_named(const Option *table, const char *name);
+/* Parses `text` into the option's field of `values`, or sets a flag. A message names the option and the text.
+ */
+Status option_store(const Option *option, const char *text, void *values, Error *error);
+
 Status parse_integer(const Option *option, const char *text, void *field, Error *error); /* int64_t */
 Status parse_real(const Option *option, const char *text, void *field, Error *error);    /* double */
 Status parse_choice(const Option *option, const char *text, void *field, Error *error);  /* int, the index */

@@ -54,8 +54,8 @@ static Status run_stage(Carrier *carrier, int index) {
                  .in = carrier->data,
                  .in_rows = carrier->rows[index],
                  .out_rows = carrier->rows[index + 1],
-                 .table = backend->staging && stage->table ? carrier->sweep->executor->tables[index].data
-                                                           : stage->table,
+                 .table = table_on_device(carrier->sweep->executor, pass->plan, index),
+                 .operand = carrier->sweep->executor->operands[index],
                  .scratch = &carrier->worker->scratch,
                  .stream = carrier->worker->stream,
                  .threads = carrier->sweep->executor->threads};
@@ -73,7 +73,7 @@ static Status run_stage(Carrier *carrier, int index) {
 static Status download(Carrier *carrier, uint8_t *host_place) {
     const Pass *pass = carrier->sweep->pass;
     const Backend *backend = carrier->backend;
-    if (!backend->staging) return STATUS_OK;
+    if (!backend->staging && !pass->stored_out) return STATUS_OK;
     uint8_t *target = pass->stored_out ? stored_place(carrier) : host_place;
     if (target != carrier->data)
         TRY(backend->copy(carrier->worker->stream, target, carrier->data, band_result_bytes(carrier),

@@ -4,7 +4,7 @@ void trace_rows(const Pass *pass, RowRange out, RowRange rows[MAX_STAGES + 1]) {
     rows[pass->end] = out;
     for (int i = pass->end - 1; i >= pass->first; i--) {
         const Stage *stage = &pass->plan->stages[i];
-        if (stage->op->kind == OP_SOURCE || stage->needs_whole_input)
+        if (!op_has_input(stage->op) || stage->needs_whole_input)
             rows[i] = all_rows(&stage->in);
         else
             rows[i] = stage->op->needs ? stage->op->needs(stage, rows[i + 1]) : rows[i + 1];

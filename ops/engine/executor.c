@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "ops/core/clock.h"
+#include "ops/engine/operand.h"
 #include "ops/engine/pass.h"
+#include "ops/engine/planner.h"
 #include "ops/engine/whole.h"
 
 static Status take_room(Executor *executor, const Shape *shape, uint8_t **room, Error *error) {
@@ -22,24 +24,28 @@ static Status begin_run(Executor *executor, Error *error) {
     return worker_open(&executor->workers[0], executor->backend, error);
 }
 
-static Status upload_tables(Executor *executor, const Pass *pass, Error *error) {
+/* Sends the tables and operands of some stages to the device. */
+static Status upload_constants(Executor *executor, const Plan *plan, int first, int end, Error *error) {
     const Backend *backend = executor->backend;
-    if (!backend->staging) return STATUS_OK;
     void *stream = executor->workers[0].stream;
-    for (int i = pass->first; i < pass->end; i++) {
-        const Stage *stage = &pass->plan->stages[i];
-        if (!stage->table) continue;
+    bool copied = false;
+    for (int i = first; i < end; i++) {
+        const Stage *stage = &plan->stages[i];
+        executor->operands[i] = NULL;
+        if (stage->operand) TRY(operand_upload(stage->operand, backend, stream, &executor->operands[i], error));
+        if (!stage->table || !backend->staging) continue;
         Buffer *table = &executor->tables[i];
         table->memory = backend->memory;
         TRY(buffer_reserve(table, stage->table_bytes, error));
         TRY(backend->copy(stream, table->data, stage->table, stage->table_bytes, error));
+        copied = true;
     }
-    return backend->wait(stream, error);
+    return copied ? backend->wait(stream, error) : STATUS_OK;
 }
 
 static Status run_pass(Executor *executor, const Pass *pass, Error *error) {
     double start = clock_ms();
-    TRY(upload_tables(executor, pass, error));
+    TRY(upload_constants(executor, pass->plan, pass->first, pass->end, error));
     executor->timings.upload += clock_ms() - start;
     if (pass->writer) TRY(pass->writer->begin(pass->writer, &pass->plan->shape, error));
     TRY(pass_run(pass, executor, error));
@@ -66,10 +72,12 @@ static Status run_whole_stage(Executor *executor, Pass *pass, Error *error) {
     double start = clock_ms();
     Band band = whole_band(stage, worker, executor->threads);
     band.in = pass->stored_in;
+    TRY(upload_constants(executor, plan, pass->first, pass->first + 1, error));
+    band.table = table_on_device(executor, plan, pass->first);
+    band.operand = executor->operands[pass->first];
     TRY(take_room(executor, &stage->out, &band.out, error));
     TRY(whole_start(&band, worker, executor->backend, error));
     TRY(whole_finish(stage, worker, executor->backend, error));
-    plan_follow_length(plan, pass->first);
     executor->timings.stages[pass->first] += clock_ms() - start;
     *pass = (Pass){.plan = plan, .first = pass->first + 1, .stored_in = band.out};
     return STATUS_OK;
@@ -80,7 +88,7 @@ static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
     Timings timings = executor->timings;
     double start = clock_ms();
     Plan survey = {.shape = stage->in, .max_pixels = pass->plan->max_pixels};
-    Status status = plan_add(&survey, (Step){stage->op->survey, NULL}, false, error);
+    Status status = plan_append(&survey, (Step){stage->op->survey, stage->params}, error);
     if (status == STATUS_OK)
         status = run_pass(executor, &(Pass){.plan = &survey, .end = 1, .stored_in = pass->stored_in}, error);
     if (status == STATUS_OK) status = stage->op->learn(stage, &survey.stages[0], error);
@@ -91,37 +99,66 @@ static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
     return plan_fuse(pass->plan, pass->first, error);
 }
 
-static Status hand_over_stored(Executor *executor, Pass *pass, RowWriter *writer, Error *error) {
-    TRY(writer->begin(writer, &pass->plan->shape, error));
-    TRY(store_input_of(executor, pass, pass->plan->count, error));
-    double start = clock_ms();
-    TRY(writer->write_stored(writer, pass->stored_in, error));
-    executor->timings.write += clock_ms() - start;
+/* Runs every stage that must see all of its input, and leaves in `pass` the stages that follow the last. */
+static Status run_to_last_pass(Executor *executor, Pass *pass, Error *error) {
+    Plan *plan = pass->plan;
+    for (int cut = pass->first; cut < plan->count; cut++) {
+        const Stage *stage = &plan->stages[cut];
+        if (!stage_stores_input(stage)) continue;
+        bool was_late = stage->is_late;
+        TRY(store_input_of(executor, pass, cut, error));
+        if (stage->op->survey) TRY(run_survey(executor, pass, error));
+        if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, pass, error));
+        if (was_late) TRY(plan_resume(plan, error));
+    }
+    pass->end = plan->count;
     return STATUS_OK;
 }
 
-static Status run_passes(Executor *executor, Pass pass, RowWriter *writer, Error *error) {
-    Plan *plan = pass.plan;
-    for (int cut = 0; cut < plan->count; cut++) {
-        const Stage *stage = &plan->stages[cut];
-        if (!stage_stores_input(stage)) continue;
-        TRY(store_input_of(executor, &pass, cut, error));
-        if (stage->op->survey) TRY(run_survey(executor, &pass, error));
-        if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, &pass, error));
+/* Starts the plan, or takes it up where executor_learn_shape() stopped. */
+static Status reach_last_pass(Executor *executor, Plan *plan, RowReader *reader, Pass *pass, Error *error) {
+    *pass = (Pass){.plan = plan, .first = executor->next_stage, .stored_in = executor->next_input};
+    executor->next_stage = 0;
+    executor->next_input = NULL;
+    if (!pass->stored_in) {
+        TRY(begin_run(executor, error));
+        executor->stored_turn = 0;
+        pass->stored_in = reader ? reader->stored : NULL;
+        pass->reader = pass->stored_in ? NULL : reader;
     }
-    if (writer && writer->write_stored) return hand_over_stored(executor, &pass, writer, error);
-    pass.end = plan->count;
+    return run_to_last_pass(executor, pass, error);
+}
+
+Status executor_learn_shape(Executor *executor, Plan *plan, RowReader *reader, Error *error) {
+    if (plan_knows_shape(plan)) return STATUS_OK;
+    Pass pass;
+    TRY(reach_last_pass(executor, plan, reader, &pass, error));
+    executor->next_stage = pass.first;
+    executor->next_input = pass.stored_in;
+    return STATUS_OK;
+}
+
+Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error) {
+    Pass pass;
+    TRY(reach_last_pass(executor, plan, reader, &pass, error));
     pass.writer = writer;
     bool has_result = writer || plan->stages[plan->count - 1].op->merge;
     return has_result ? run_pass(executor, &pass, error) : STATUS_OK;
 }
 
-Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error) {
-    TRY(begin_run(executor, error));
-    executor->stored_turn = 0;
-    const uint8_t *stored = reader ? reader->stored : NULL;
-    return run_passes(executor, (Pass){.plan = plan, .reader = stored ? NULL : reader, .stored_in = stored},
-                      writer, error);
+Status executor_store(Executor *executor, Plan *plan, RowReader *reader, Buffer *result, Error *error) {
+    Pass pass;
+    TRY(reach_last_pass(executor, plan, reader, &pass, error));
+    Buffer *last = &executor->stored[executor->stored_turn], spare = *result;
+    if (pass.first == pass.end && pass.stored_in && pass.stored_in == last->data) {
+        *result = *last;
+        *last = spare;
+        return STATUS_OK;
+    }
+    result->memory = executor->backend->memory;
+    TRY(buffer_reserve(result, image_bytes(&plan->shape), error));
+    pass.stored_out = result->data;
+    return run_pass(executor, &pass, error);
 }
 
 Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error) {
@@ -135,6 +172,8 @@ void executor_close(Executor *executor) {
         worker_close(&executor->workers[i], executor->backend);
     free(executor->workers);
     executor->workers = NULL;
+    executor->next_stage = 0;
+    executor->next_input = NULL;
     for (int i = 0; i < MAX_STAGES; i++)
         buffer_free(&executor->tables[i]);
     buffer_free(&executor->stored[0]);

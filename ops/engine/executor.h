@@ -27,10 +27,25 @@ typedef struct {
     Buffer tables[MAX_STAGES];
     Buffer stored[2]; /* images between passes go into these, in turn */
     int stored_turn;
+    const uint8_t *operands[MAX_STAGES]; /* where each stage's operand lies on the device */
+    int next_stage;                      /* where executor_learn_shape() stopped, */
+    const uint8_t *next_input;           /* and that stage's stored input; NULL if it has not run */
 } Executor;
 
-/* `reader` is NULL if the plan starts with a source, `writer` if it ends with a reduction. */
+/* In these functions `reader` is NULL if the plan starts with a source or a collector. */
+
+/* Runs as much of the plan as it takes to know the shape of its result, which is often nothing. The caller may
+ * then add steps, and must call executor_run() next or close the executor. */
+Status executor_learn_shape(Executor *executor, Plan *plan, RowReader *reader, Error *error);
+
+/* Runs the plan, or the rest of it. `writer` is NULL if it ends with a reduction. */
 Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter *writer, Error *error);
+
+/* Runs the plan, or the rest of it, and leaves the result in `result`, in the back end's memory. */
+Status executor_store(Executor *executor, Plan *plan, RowReader *reader, Buffer *result, Error *error);
+
 /* For a plan of row ops, between whole images in the back end's memory. `in` is NULL for a source. */
 Status executor_run_stored(Executor *executor, Plan *plan, const uint8_t *in, uint8_t *out, Error *error);
+
+/* Frees the executor's buffers. It may be used again. */
 void executor_close(Executor *executor);

@@ -19,4 +19,10 @@ static inline const Shape *shape_before(const Plan *plan, int index) {
     return index < plan->count ? &plan->stages[index].in : &plan->shape;
 }
 
+/* Where a stage's table lies for the executor's device, once it has been uploaded. */
+static inline const void *table_on_device(const Executor *executor, const Plan *plan, int index) {
+    const void *table = plan->stages[index].table;
+    return table && executor->backend->staging ? executor->tables[index].data : table;
+}
+
 Status pass_run(const Pass *pass, Executor *executor, Error *error);

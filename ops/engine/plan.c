@@ -1,31 +1,37 @@
 #include "ops/engine/plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static Status plan_stage(const Plan *plan, Stage *stage, Step step, Error *error) {
-    const Op *op = step.op;
-    if (op->kind != OP_SOURCE && !op->takes_arrays && !is_picture(&stage->in))
-        return FAIL(error, "%s takes an image of 8 or 16 bits, not %s of %s", op->name,
-                    stage->in.is_list ? "a list" : "an array", sample_type_name(stage->in.type));
-    if (stage->in.columns && op->plan && !op->needs_no_device)
-        return FAIL_USAGE(error, "%s cannot follow compact --coords, which gives a table", op->name);
-    TRY(stage_become(stage, op, step.params, error));
-    return shape_check(&stage->out, plan->max_pixels, error);
+/* The resolution follows scaling and turning, so that the physical size holds. */
+static void follow_resolution(Metadata *metadata, const Stage *stage) {
+    double old_x = metadata->x_dpi;
+    if (stage->swaps_axes) metadata->x_dpi = metadata->y_dpi, metadata->y_dpi = old_x;
+    if (!stage->rescales) return;
+    metadata->x_dpi *= (double)stage->out.width / (double)stage->in.width;
+    metadata->y_dpi *= (double)stage->out.height / (double)stage->in.height;
 }
 
-Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error) {
-    if (plan->count == MAX_STAGES) return FAIL_USAGE(error, "a chain may have at most %d ops", MAX_STEPS);
+Status plan_append(Plan *plan, Step step, Error *error) {
+    if (plan->count == MAX_STAGES)
+        return FAIL_USAGE(error, "the chain is too long; split it into two commands");
     Stage *stage = &plan->stages[plan->count];
     *stage = (Stage){.name = step.op->name,
                      .in = plan->shape,
                      .out = plan->shape,
+                     .metadata = &plan->metadata,
+                     .operand = step.operand,
+                     .background = plan->background,
                      .frame = plan->frame,
-                     .may_give_array = may_give_array};
-    Status status = plan_stage(plan, stage, step, error);
+                     .may_give_array = step.may_give_array};
+    Status status = stage_become(stage, step.op, step.params, error);
+    if (status == STATUS_OK && !step.op->is_codec) status = shape_check(&stage->out, plan->max_pixels, error);
     if (status != STATUS_OK || stage->is_identity) {
         stage_free(stage);
         return status;
     }
+    stage->metadata = NULL;
+    follow_resolution(&plan->metadata, stage);
     plan->shape = stage->out;
     plan->count++;
     return plan->count > 1 ? plan_fuse(plan, plan->count - 2, error) : STATUS_OK;
@@ -40,18 +46,8 @@ Status plan_fuse(Plan *plan, int index, Error *error) {
     return STATUS_OK;
 }
 
-void plan_follow_length(Plan *plan, int index) {
-    const Shape *list = &plan->stages[index].out;
-    if (!list->is_list) return;
-    for (int i = index + 1; i < plan->count; i++)
-        plan->stages[i].in.height = plan->stages[i].out.height = list->height;
-    plan->shape.height = list->height;
-}
-
 bool plan_knows_shape(const Plan *plan) {
-    for (int i = 0; i < plan->count; i++)
-        if (plan->stages[i].op->finish) return false;
-    return true;
+    return plan->count == 0 || !plan->stages[plan->count - 1].is_late;
 }
 
 int64_t plan_stored_bytes(const Plan *plan) {
@@ -70,7 +66,15 @@ bool plan_can_run_again(const Plan *plan) {
     return plan_knows_shape(plan);
 }
 
+void free_steps(Bytes *steps) {
+    for (size_t i = 0; i < steps->size / sizeof(Step); i++)
+        free((void *)((Step *)steps->data)[i].params);
+    bytes_free(steps);
+}
+
 void plan_free(Plan *plan) {
     while (plan->count > 0)
         stage_free(&plan->stages[--plan->count]);
+    free_steps(&plan->waiting);
+    metadata_free(&plan->metadata);
 }

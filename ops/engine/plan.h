@@ -1,35 +1,39 @@
-/* A chain of steps, planned for one image. */
+/* A straight chain of steps, planned for one image. planner.h adds the steps, and executor.h runs them. */
 #pragma once
 
 #include "ops/engine/op.h"
 
-enum { MAX_STEPS = 64, MAX_STAGES = MAX_STEPS + 8 /* the rest adapt the image to its formats */ };
+/* One step may become several stages, and others adapt the image to its formats. */
+enum { MAX_STEPS = 64, MAX_STAGES = 2 * MAX_STEPS + 16 };
 
-/* Start with `shape` (zeros before a source) and `max_pixels` set. */
-typedef struct {
-    Shape shape; /* of the result so far */
+/* Start with the members above `count` set, and zero the rest. */
+struct Plan {
+    Shape shape;       /* of the result so far; zeros before a source or a collector */
+    Metadata metadata; /* of the result so far; owned */
     int64_t max_pixels;
+    Color background;
     int64_t frame; /* of a source */
+
     int count;
     Stage stages[MAX_STAGES];
-} Plan;
+    Bytes waiting; /* Steps behind a late stage, each with its own copy of its parameters */
+};
 
-/* Plans one more step. A step with nothing to do adds no stage. */
-Status plan_add(Plan *plan, Step step, bool may_give_array, Error *error);
-
-/* Passes on to the later stages the length of the list that stage `index` turned out to give. */
-void plan_follow_length(Plan *plan, int index);
+/* Plans one stage exactly as given, with no check of its input. A stage with nothing to do is left out. */
+Status plan_append(Plan *plan, Step step, Error *error);
 
 /* Merges into stage `index` the one after it, if the two can be one. */
 Status plan_fuse(Plan *plan, int index, Error *error);
 
-/* True if the shape of the result is known without running the plan. */
+/* False while the last stage is late: the shape of its result is known only once it has run. */
 bool plan_knows_shape(const Plan *plan);
 
 /* The most memory that the images stored between passes take at once. */
 int64_t plan_stored_bytes(const Plan *plan);
 
-/* True if running the plan will not change it. */
+/* True if running the plan will not change it, so that it can serve the next image of the same kind. */
 bool plan_can_run_again(const Plan *plan);
 
+/* Frees a list of steps like `waiting`. */
+void free_steps(Bytes *steps);
 void plan_free(Plan *plan);

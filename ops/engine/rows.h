@@ -25,7 +25,5 @@ struct RowWriter {
                      Error *error);
 
     Status (*write)(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error);
-    /* If set, it gets the whole image in the back end's memory, in place of write(). */
-    Status (*write_stored)(RowWriter *writer, const uint8_t *pixels, Error *error);
     Status (*end)(RowWriter *writer, Error *error); /* optional */
 };

@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ops/engine/operand.h"
+
 static const Option options[] = {
     {.value = "A",
      .parse = parse_text,
-     .offset = offsetof(CompareParams, reference.path),
+     .offset = offsetof(CompareParams, path),
      .help = "the image that each IN is compared with"},
     {"max-diff", 0, "N", parse_integer, offsetof(CompareParams, max_diff), 0, MAX_MAXVAL,
      .help = "exit with status 1 if a sample differs by more than N"},
@@ -35,23 +37,24 @@ static SsimWindow plan_window(double maxval) {
     return window;
 }
 
+static const char *operand_path(const void *params) {
+    return ((const CompareParams *)params)->path;
+}
+
 static Status plan(Stage *stage, Error *error) {
     CompareParams *params = stage->params;
-    const Shape *a = &params->reference.shape, *b = &stage->in;
+    const Shape *a = &operand_image(stage->operand, 0)->shape, *b = &stage->in;
     if (a->width != b->width || a->height != b->height)
         return FAIL(error,
                     "it is %" PRId64 "x%" PRId64 " and %s is %" PRId64 "x%" PRId64 "; compare needs one size",
-                    b->width, b->height, params->reference.path, a->width, a->height);
+                    b->width, b->height, params->path, a->width, a->height);
     if (a->channels != b->channels || a->maxval != b->maxval)
         return FAIL(
             error,
             "it has %d channels of maxval %u and %s has %d of %u; match them first, as gray and depth do",
-            b->channels, b->maxval, params->reference.path, a->channels, a->maxval);
+            b->channels, b->maxval, params->path, a->channels, a->maxval);
     params->window = plan_window(a->maxval);
     stage->partial_bytes = sizeof(ComparePartial);
-    stage->table = params->reference.pixels.data;
-    stage->table_bytes = image_bytes(a);
-    stage->borrows_table = true;
     return stage_allocate_totals(stage, sizeof(Totals), error);
 }
 
@@ -60,7 +63,7 @@ static RowRange needs(const Stage *stage, RowRange out) {
 }
 
 static const uint8_t *reference_row(const Band *band, int64_t y) {
-    return (const uint8_t *)band->table + y * row_bytes(&band->stage->in);
+    return band->operand + y * row_bytes(&band->stage->in);
 }
 
 ALWAYS_INLINE void add_differences(const Band *band, ComparePartial *partial, int channels, bool wide) {
@@ -164,8 +167,8 @@ static Status judge(const Stage *stage, Error *error) {
     const CompareParams *params = stage->params;
     const Totals *totals = stage->totals;
     if (totals->largest <= (uint64_t)params->max_diff) return STATUS_OK;
-    return FAIL(error, "it differs from %s by %" PRIu64 ", which is above --max-diff %" PRId64,
-                params->reference.path, totals->largest, params->max_diff);
+    return FAIL(error, "it differs from %s by %" PRIu64 ", which is above --max-diff %" PRId64, params->path,
+                totals->largest, params->max_diff);
 }
 
 static double cpu_cost(const Stage *stage) {
@@ -180,10 +183,10 @@ const Op compare_op = {
     .examples = "gpuimg compare in.pgm in.pgm --max-diff 0\n"
                 "gpuimg gamma 1.1 then compare in.ppm --json in.ppm",
     .kind = OP_REDUCTION,
-    .has_companion = true,
     .options = options,
     .params_size = sizeof(CompareParams),
     .defaults = &defaults,
+    .operand_path = operand_path,
     .plan = plan,
     .needs = needs,
     .cpu = SIMD_TABLE(compare),

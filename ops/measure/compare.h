@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ops/engine/companion.h"
 #include "ops/engine/op.h"
 
 /* SSIM is averaged over the places where its whole window fits. Each value is cut to a multiple of
@@ -16,9 +15,9 @@ typedef struct {
     int64_t ssim;
 } ComparePartial;
 
-/* The stage's table is the reference image. */
+/* The stage's operand is the reference image. */
 typedef struct {
-    Companion reference;
+    const char *path;
     int64_t max_diff;
     SsimWindow window; /* planned */
 } CompareParams;

@@ -27,7 +27,7 @@ const Op info_op = {
     .examples = "gpuimg info in.pgm in.ppm\n"
                 "gpuimg enlarge 3 then info --json in.ppm",
     .kind = OP_REDUCTION,
-    .takes_arrays = true,
+    .takes = TAKES_ARRAYS | TAKES_TABLES,
     .needs_no_device = true,
     .report = report,
 };

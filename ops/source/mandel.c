@@ -47,7 +47,7 @@ static Complex in_view(Complex bound, int64_t view_number) {
 }
 
 static bool is_colored(const Journey *journey) {
-    return journey->palette.named || journey->palette.image.path || journey->samples > 1;
+    return journey->palette.named || journey->palette.path || journey->samples > 1;
 }
 
 static Status check(const void *untyped, Error *error) {
@@ -139,6 +139,10 @@ TARGET_AVX512 static Status mandel_avx512(const Band *band, Error *error) {
 }
 #endif
 
+static const char *palette_path(const void *params) {
+    return ((const MandelParams *)params)->journey.palette.path;
+}
+
 static double cpu_cost(const Stage *stage) {
     /* Most orbits end early, by escaping or by repeating. */
     return .3 * sqrt((double)((const MandelParams *)stage->params)->view.limit) / stage->out.channels;
@@ -156,8 +160,8 @@ const Op mandel_op = {
     .options = options,
     .params_size = sizeof(MandelParams),
     .defaults = &defaults,
-    .has_companion = true,
     .check = check,
+    .operand_path = palette_path,
     .prepare = prepare,
     .release = release,
     .count_frames = count_frames,

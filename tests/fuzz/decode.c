@@ -2,8 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/io/byte_order.h"
-#include "formats/jpeg/jpeg.h"
+#include "formats/core/decoder.h"
 #include "tests/fuzz/target.h"
 
 enum { MAX_PIXELS = 1 << 14, MAX_IMAGES = 8 };
@@ -20,20 +19,13 @@ static Status read_pixels(RowReader *reader, Error *error) {
     return status;
 }
 
-static void check_jpeg_data(const Decoder *decoder, FileView file) {
-    Bytes scratch = {0};
-    if (jpeg_size_if_ordinary(decoder, file.data, (size_t)file.size, &scratch) > (size_t)file.size) abort();
-    bytes_free(&scratch);
-}
-
-static Status decode_all(FileView file, Input *input, Decoder **decoder, Error *error) {
+static Status decode_all(Input *input, Decoder **decoder, Error *error) {
     const char *format = getenv("FUZZ_FORMAT");
     bool text = format && strcmp(format, "txt") == 0;
     TRY(decoder_open(input, (DecodeLimits){.max_pixels = MAX_PIXELS, .allow_text = text}, decoder, error));
     bool found = !format || strcmp((*decoder)->format->name, format) == 0;
     for (int i = 0; i < MAX_IMAGES && found; i++) {
         TRY(decoder_next_image(*decoder, &found, error));
-        if (found && (*decoder)->format == &jpeg_reader) check_jpeg_data(*decoder, file);
         if (found) TRY(read_pixels(&(*decoder)->rows, error));
     }
     return STATUS_OK;
@@ -46,8 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Input input = input_from_bytes(contents);
     Decoder *decoder = NULL;
     Error error = {0};
-    if (decode_all((FileView){data, (int64_t)size}, &input, &decoder, &error) != STATUS_OK && !error.cause[0])
-        abort();
+    if (decode_all(&input, &decoder, &error) != STATUS_OK && !error.cause[0]) abort();
     decoder_close(decoder);
     input_close(&input);
     return 0;

@@ -103,7 +103,8 @@ static Status fill_in_table(const Journey *journey, Scene *scene, Stage *stage, 
     if (perturbs && scene->is_julia)
         scene->first = place_orbit((int64_t)(first->size / sizeof(Wide)), !journey->no_approximation, &end);
     TRY(stage_allocate_table(stage, end, error));
-    fill_in_palette(&journey->palette, stage->table);
+    fill_in_palette(&journey->palette, stage->operand, stage->table);
+    stage->operand = NULL; /* the device needs only the colours */
     if (!perturbs) return STATUS_OK;
     Wide corner = sample_offset(scene, 0, 0);
     Wide reach = wide_normal((Wide){scene->is_julia ? 0 : sqrt(plain_norm(corner)), 0, corner.exponent});
@@ -138,7 +139,7 @@ Status journey_plan(Journey journey, int64_t iterations, const FixedGrid *grid, 
     Scene scene = {.precision = precision_for(&journey, step),
                    .is_julia = journey.julia != NULL,
                    .is_gray = journey.palette.named == PALETTE_GRAY ||
-                              (grid && !journey.palette.named && !journey.palette.image.path),
+                              (grid && !journey.palette.named && !journey.palette.path),
                    .limit = (int32_t)limit_for(iterations, span),
                    .samples = (int32_t)samples,
                    .center = plain_point(center_of(&journey)),

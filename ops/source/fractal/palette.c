@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "ops/color/widen.h"
+#include "ops/engine/operand.h"
 #include "ops/source/fractal/scene.h"
 
 enum { STOPS = 6 };
@@ -26,20 +28,20 @@ Status parse_palette(const Option *option, const char *text, void *field, Error 
     if (palette->named) return STATUS_OK;
     if (!strpbrk(text, "./") && strcmp(text, "-") != 0)
         return FAIL_USAGE(error, "expected " PALETTE_NAMES " or an image's path, such as ./%s", text);
-    palette->image.path = text;
+    palette->path = text;
     return STATUS_OK;
 }
 
 /* Along the row and back again, so that the cycle has no seam. */
-static uint32_t from_image(const Companion *image, double phase, int channel) {
-    const Shape *shape = &image->shape;
+static uint32_t from_image(const Operand *image, double phase, int channel) {
+    const Shape *shape = &operand_image(image, 0)->shape;
     double place = (1 - fabs(2 * phase - 1)) * (double)(shape->width - 1), mixed = 0;
     for (int side = 0; side < 2; side++) {
         int64_t x = min64((int64_t)place + side, shape->width - 1);
         double weight = side ? place - floor(place) : 1 - (place - floor(place));
-        mixed +=
-            weight * get_sample(image->pixels.data, x * shape->channels + (shape->channels >= 3 ? channel : 0),
-                                shape->type == SAMPLE_U16);
+        mixed += weight * get_sample(operand_pixels(image, 0),
+                                     x * shape->channels + source_channel(channel, shape->channels, 3),
+                                     shape->type == SAMPLE_U16);
     }
     return (uint32_t)(mixed * 255 / shape->maxval + .5);
 }
@@ -57,14 +59,12 @@ static uint32_t from_stops(const uint32_t *stops, double phase, int channel) {
     return (uint32_t)fmin(fmax(value + .5, 0), 255);
 }
 
-void fill_in_palette(const Palette *palette, uint32_t *colors) {
+void fill_in_palette(const Palette *palette, const Operand *image, uint32_t *colors) {
     const uint32_t *stops = palettes[palette->named ? palette->named : PALETTE_DEFAULT].stops;
     for (int i = 0; i < PALETTE_LENGTH; i++) {
         double phase = (double)i / PALETTE_LENGTH;
         colors[i] = 0;
         for (int c = 0; c < 3; c++)
-            colors[i] |=
-                (palette->image.path ? from_image(&palette->image, phase, c) : from_stops(stops, phase, c))
-                << 8 * c;
+            colors[i] |= (image ? from_image(image, phase, c) : from_stops(stops, phase, c)) << 8 * c;
     }
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "ops/core/option.h"
-#include "ops/engine/companion.h"
+#include "ops/engine/op.h"
 
 enum { PALETTE_NONE, PALETTE_GRAY, PALETTE_DEFAULT };
 
 typedef struct {
-    Companion image; /* whose top row is the gradient, if it has a path */
+    const char *path; /* of an image whose top row is the gradient, or NULL */
     int named;
 } Palette;
 
@@ -14,5 +14,5 @@ typedef struct {
 
 Status parse_palette(const Option *option, const char *text, void *field, Error *error);
 
-/* One smooth cycle of PALETTE_LENGTH colours. */
-void fill_in_palette(const Palette *palette, uint32_t *colors);
+/* One smooth cycle of PALETTE_LENGTH colours. `image` is the file that the palette names, if any. */
+void fill_in_palette(const Palette *palette, const Operand *image, uint32_t *colors);

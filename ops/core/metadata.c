@@ -1,0 +1,35 @@
+#include "ops/core/metadata.h"
+
+#include <string.h>
+
+static Status copy_block(Bytes *to, const Bytes *from, Error *error) {
+    TRY(bytes_status(from, error));
+    if (from->size > 0) bytes_append(to, from->data, from->size);
+    return bytes_status(to, error);
+}
+
+Status metadata_copy(Metadata *to, const Metadata *from, Error *error) {
+    metadata_free(to);
+    *to = *from;
+    to->icc = to->exif = to->xmp = (Bytes){0};
+    TRY(copy_block(&to->icc, &from->icc, error));
+    TRY(copy_block(&to->exif, &from->exif, error));
+    return copy_block(&to->xmp, &from->xmp, error);
+}
+
+static bool blocks_equal(const Bytes *a, const Bytes *b) {
+    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
+}
+
+bool metadata_equal(const Metadata *a, const Metadata *b) {
+    return blocks_equal(&a->icc, &b->icc) && blocks_equal(&a->exif, &b->exif) &&
+           blocks_equal(&a->xmp, &b->xmp) && a->x_dpi == b->x_dpi && a->y_dpi == b->y_dpi &&
+           a->orientation == b->orientation;
+}
+
+void metadata_free(Metadata *metadata) {
+    bytes_free(&metadata->icc);
+    bytes_free(&metadata->exif);
+    bytes_free(&metadata->xmp);
+    *metadata = (Metadata){0};
+}

@@ -1,0 +1,21 @@
+/* What travels with an image besides its pixels. */
+#pragma once
+
+#include "ops/core/bytes.h"
+
+/* Zeros mean that nothing is known. It owns its blocks of bytes, so copy it with metadata_copy(). */
+typedef struct {
+    Bytes icc;  /* the colour profile */
+    Bytes exif; /* from its TIFF header on, without a container's label */
+    Bytes xmp;
+    double x_dpi, y_dpi;
+    int orientation; /* as in EXIF */
+} Metadata;
+
+#define CM_PER_INCH 2.54
+#define METRES_PER_INCH .0254
+
+/* Replaces what `to` holds. It fails only when memory runs out, now or while `from` was filled. */
+Status metadata_copy(Metadata *to, const Metadata *from, Error *error);
+bool metadata_equal(const Metadata *a, const Metadata *b);
+void metadata_free(Metadata *metadata);

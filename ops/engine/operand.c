@@ -1,0 +1,68 @@
+#include "ops/engine/operand.h"
+
+#include <stdlib.h>
+
+Operand *operand_new(void) {
+    Operand *operand = calloc(1, sizeof *operand);
+    if (!operand) return NULL;
+    pthread_mutex_init(&operand->lock, NULL);
+    /* The block ends with a margin at all times, so an empty one is two margins. */
+    bytes_extend(&operand->pixels, 2 * BUFFER_MARGIN);
+    return operand;
+}
+
+void operand_free(Operand *operand) {
+    if (!operand) return;
+    operand_free(operand->converted);
+    for (int64_t i = 0; i < operand->count; i++)
+        metadata_free(&((OperandImage *)operand->images.data)[i].metadata);
+    bytes_free(&operand->images);
+    bytes_free(&operand->pixels);
+    buffer_free(&operand->on_device);
+    pthread_mutex_destroy(&operand->lock);
+    free(operand);
+}
+
+static int64_t bytes_held(const Operand *operand) {
+    return (int64_t)operand->pixels.size - 2 * BUFFER_MARGIN;
+}
+
+Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
+                   uint8_t **pixels, Error *error) {
+    int64_t offset = bytes_held(operand);
+    bytes_extend(&operand->pixels, (size_t)round_up(image_bytes(shape), 16));
+    TRY(bytes_status(&operand->pixels, error));
+    OperandImage *image = (OperandImage *)bytes_extend(&operand->images, sizeof *image);
+    if (!image) return FAIL_MEMORY(error);
+    *image = (OperandImage){*shape, offset, name};
+    operand->count++;
+    *pixels = operand->pixels.data + BUFFER_MARGIN + offset;
+    return metadata_copy(&image->metadata, metadata, error);
+}
+
+const OperandImage *operand_image(const Operand *operand, int64_t index) {
+    return (const OperandImage *)operand->images.data + index;
+}
+
+const uint8_t *operand_pixels(const Operand *operand, int64_t index) {
+    return operand->pixels.data + BUFFER_MARGIN + operand_image(operand, index)->offset;
+}
+
+static Status copy_to_device(Operand *operand, const Backend *backend, void *stream, Error *error) {
+    operand->on_device.memory = backend->memory;
+    TRY(buffer_reserve(&operand->on_device, bytes_held(operand), error));
+    TRY(backend->copy(stream, operand->on_device.data, operand_pixels(operand, 0), bytes_held(operand), error));
+    return backend->wait(stream, error);
+}
+
+Status operand_upload(Operand *operand, const Backend *backend, void *stream, const uint8_t **pixels,
+                      Error *error) {
+    *pixels = operand_pixels(operand, 0);
+    if (!backend->staging) return STATUS_OK;
+    pthread_mutex_lock(&operand->lock);
+    Status status = operand->on_device.data ? STATUS_OK : copy_to_device(operand, backend, stream, error);
+    if (status != STATUS_OK) buffer_free(&operand->on_device);
+    *pixels = operand->on_device.data;
+    pthread_mutex_unlock(&operand->lock);
+    return status;
+}
