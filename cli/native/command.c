@@ -25,8 +25,8 @@ static const Option *next_argument(const Option *option) {
 
 static Status unknown_op(const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (const Op *const *op = op_table; *op; op++)
-        suggestion_consider(&suggestion, (*op)->name);
+    for (int i = 0; op_at(i); i++)
+        suggestion_consider(&suggestion, op_at(i)->name);
     if (tool_named(name)) return FAIL_USAGE(error, "'%s' must be the first word", name);
     for (const Tool *const *tool = tool_table; *tool; tool++)
         suggestion_consider(&suggestion, (*tool)->name);

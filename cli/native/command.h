@@ -39,5 +39,7 @@ static inline bool takes_many_inputs(const Command *command) {
 }
 
 static inline int64_t frame_count(const Command *command) {
-    return first_op(command)->count_frames ? first_op(command)->count_frames(command->steps[0].params) : 1;
+    return first_op(command)->count_frames
+               ? first_op(command)->count_frames(command->steps[0].params, &(Shape){0})
+               : 1;
 }

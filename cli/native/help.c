@@ -40,8 +40,8 @@ void print_main_help(void) {
                                                "A missing IN or OUT, or '-', is standard input or output. "
                                                "'gpuimg OP --help' explains an op.\n\n"
                                                "Ops:\n");
-    for (const Op *const *op = op_table; *op; op++)
-        printf("  %-10s %s\n", (*op)->name, (*op)->summary);
+    for (int i = 0; op_at(i); i++)
+        printf("  %-10s %s\n", op_at(i)->name, op_at(i)->summary);
     printf("\nOther commands:\n");
     for (const Tool *const *tool = tool_table; *tool; tool++)
         printf("  %-10s %s\n", (*tool)->name, (*tool)->summary);

@@ -6,7 +6,8 @@
 
 typedef struct {
     uint8_t red, green, blue;
-    bool given; /* set by the parser */
+    bool given;           /* set by the parser */
+    uint8_t transparency; /* 255 less alpha, so that a colour is opaque unless it says otherwise */
 } Color;
 
 /* One pixel, laid out as in an image. */

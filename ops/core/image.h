@@ -15,11 +15,12 @@ typedef enum { SAMPLE_U8, SAMPLE_U16, SAMPLE_I32, SAMPLE_I64, SAMPLE_F32 } Sampl
 
 typedef struct {
     int64_t width, height;
-    int channels; /* with 2 or 4, the last is alpha */
+    int channels; /* gray or RGB, and with 2 or 4 one more, which is alpha unless `last_is_data` */
     SampleType type;
     uint32_t maxval;     /* for 8- and 16-bit samples */
     bool is_list;        /* a one-dimensional array, held as one column; it may be empty */
     const char *columns; /* for a list of records, `width` numbers each: their names, as a CSV header */
+    bool last_is_data;   /* the second or fourth channel is a plain band, such as infrared */
 } Shape;
 
 typedef struct {
@@ -65,8 +66,12 @@ SHARED_FN RowRange rows_around(const Shape *shape, RowRange rows, int64_t radius
     return around;
 }
 
-SHARED_FN bool has_alpha(const Shape *shape) {
+SHARED_FN bool has_extra_channel(const Shape *shape) {
     return shape->channels % 2 == 0;
+}
+
+SHARED_FN bool has_alpha(const Shape *shape) {
+    return has_extra_channel(shape) && !shape->last_is_data;
 }
 
 SHARED_FN int color_channels(const Shape *shape) {

@@ -61,8 +61,9 @@ struct Op {
      * NULL. */
     Status (*prepare)(void *params, TellProgress tell, Error *error);
     void (*release)(void *params);
-    /* Returns how many images a source makes, if not one. */
-    int64_t (*count_frames)(const void *params);
+    /* For an op that makes several images, as a zoom or tile does: returns how many. It is then planned once
+     * for each, with its number in `frame`. `in` is zeros for a source. */
+    int64_t (*count_frames)(const void *params, const Shape *in);
 
     /* Returns a picture's shape with the channels and maxval that the op needs. The planner converts to it. */
     Shape (*wants)(const Step *step, Shape in);

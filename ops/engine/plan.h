@@ -12,7 +12,7 @@ struct Plan {
     Metadata metadata; /* of the result so far; owned */
     int64_t max_pixels;
     Color background;
-    int64_t frame; /* of a source */
+    int64_t frame; /* of an op that makes several images */
 
     int count;
     Stage stages[MAX_STAGES];

@@ -19,7 +19,7 @@ typedef struct {
     Metadata *metadata;  /* the image's, which plan() may read and change; NULL once it has returned */
     Operand *operand;    /* the images that the op reads besides its first input, or NULL; borrowed */
     Color background;    /* for what the op leaves uncovered */
-    int64_t frame;       /* which of a source's images this is */
+    int64_t frame;       /* which of the op's images this is, if it has count_frames() */
     bool may_give_array; /* the result goes straight to a format that holds arrays */
 
     /* Set by plan(), where they apply. */

@@ -76,7 +76,7 @@ static void release(void *params) {
     journey_release(&((MandelParams *)params)->journey);
 }
 
-static int64_t count_frames(const void *params) {
+static int64_t count_frames(const void *params, const Shape *in) {
     return max64(((const MandelParams *)params)->journey.frames, 1);
 }
 

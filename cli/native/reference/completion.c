@@ -34,16 +34,16 @@ static void add_option_names(Bytes *out, const Option *options) {
 static void add_word_lists(Bytes *out) {
     bytes_printf(out, "# The words for: the current op, and the previous word or - for an option.\n"
                       "_gpuimg_words() {\n    local ops='");
-    for (const Op *const *op = op_table; *op; op++)
-        bytes_printf(out, " %s", (*op)->name);
+    for (int i = 0; op_at(i); i++)
+        bytes_printf(out, " %s", op_at(i)->name);
     bytes_printf(out, "' common='");
     add_option_names(out, settings_options);
     bytes_printf(out, "'\n    case \"$1:$2\" in\n");
-    for (const Op *const *op = op_table; *op; op++) {
-        bytes_printf(out, "    %s:-) echo \"$common\"", (*op)->name);
-        add_option_names(out, (*op)->options);
+    for (int i = 0; op_at(i); i++) {
+        bytes_printf(out, "    %s:-) echo \"$common\"", op_at(i)->name);
+        add_option_names(out, op_at(i)->options);
         bytes_printf(out, " ;;\n");
-        add_value_cases(out, (*op)->name, (*op)->options);
+        add_value_cases(out, op_at(i)->name, op_at(i)->options);
     }
     for (const Tool *const *tool = tool_table; *tool; tool++) {
         bytes_printf(out, "    %s:-) echo", (*tool)->name);

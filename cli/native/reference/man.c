@@ -57,8 +57,9 @@ void write_man_page(Bytes *out) {
               "one chain. "
               "CUDA is used where a GPU is usable, and the CPU otherwise.",
               " ", ".SH OPS\n");
-    for (const Op *const *op = op_table; *op; op++)
-        add_entry(out, (*op)->name, (*op)->summary, (*op)->details, (*op)->options, (*op)->examples);
+    for (int i = 0; op_at(i); i++)
+        add_entry(out, op_at(i)->name, op_at(i)->summary, op_at(i)->details, op_at(i)->options,
+                  op_at(i)->examples);
     bytes_printf(out, ".SH OPTIONS FOR EVERY OP\n");
     add_options(out, settings_options);
     bytes_printf(out, ".SH OTHER COMMANDS\n");

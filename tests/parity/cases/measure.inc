@@ -1,0 +1,3 @@
+{"histogram", .sparse = true},
+{"stats", true},
+{"compare noise", .sparse = true},
