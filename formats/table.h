@@ -9,6 +9,10 @@ extern const WriteFormat *const write_formats[];
 
 /* By name or extension, in any letter case; NULL if there is none. */
 const WriteFormat *write_format_named(const char *name);
+/* What a batch writes, without --format, for input of this format name or extension; never NULL. It is the
+ * same format, except that HEIC becomes JPEG, and GIF, whose palette would spoil most results, becomes PNG,
+ * as does every other format that we only read. */
+const WriteFormat *batch_format_for(const char *name);
 
 /* What follows the last dot of the file's name; NULL if nothing does. */
 const char *extension_of(const char *path);
