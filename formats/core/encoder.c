@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/core/result_metadata.h"
-
 Status encoder_failed(const Encoder *encoder, Error *error) {
     error_blame(error, encoder->output->name);
     return STATUS_FAILED;
@@ -50,13 +48,13 @@ Status encoder_open(const WriteFormat *format, Output *output, const FormatOptio
     void *params = (*encoder)->params = calloc(1, format->params_size + 1);
     if (!params) return FAIL_MEMORY(error);
     if (format->defaults) memcpy(params, format->defaults, format->params_size);
+    TRY(format_options_parse(options, metadata_options, &(*encoder)->choice, error));
     return format_options_parse(options, format->options, params, error);
 }
 
 Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error) {
     TRY(metadata_copy(&encoder->metadata, metadata, error));
-    keep_result_metadata(&encoder->metadata, shape);
-    return STATUS_OK;
+    return keep_result_metadata(&encoder->metadata, shape, &encoder->choice, error);
 }
 
 Status encoder_finish(Encoder *encoder, Error *error) {

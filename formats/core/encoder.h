@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/core/format_options.h"
+#include "formats/core/result_metadata.h"
 #include "formats/io/output.h"
 #include "ops/engine/op.h"
 #include "ops/engine/rows.h"
@@ -20,9 +21,10 @@ typedef struct {
     RowWriter rows;
     const WriteFormat *format;
     Output *output;
-    void *params;      /* the format's options, parsed */
-    Shape shape;       /* of the current image */
-    Metadata metadata; /* to be written with it; set by encoder_describe() */
+    void *params;          /* the format's options, parsed */
+    MetadataChoice choice; /* the options that every format has, parsed */
+    Shape shape;           /* of the current image */
+    Metadata metadata;     /* to be written with it; set by encoder_describe() */
     int64_t images_begun;
 } Encoder;
 
