@@ -45,24 +45,26 @@ void input_cancel(const Input *input) {
     if (input->can_cancel) eventfd_write(input->cancel, 1);
 }
 
-static bool is_cancelled(const Input *input) {
-    struct pollfd waits[] = {{input->fd, POLLIN}, {input->cancel, POLLIN}};
-    return input->can_cancel && poll(waits, COUNT_OF(waits), -1) > 0 && waits[1].revents;
+/* Returns false if the input was cancelled. */
+static bool wait_for_more(const Input *input) {
+    struct pollfd waits[] = {{input->fd, POLLIN}, {input->can_cancel ? input->cancel : -1, POLLIN}};
+    return poll(waits, COUNT_OF(waits), -1) <= 0 || !waits[1].revents;
 }
 
 static size_t fetch(Input *input, void *to, size_t size) {
-    if (!input->at_end) input->at_end = is_cancelled(input);
-    while (!input->at_end) {
+    /* After EAGAIN it waits as well: whoever shares the descriptor has made it non-blocking. */
+    for (bool waits = input->can_cancel; !input->at_end && (!waits || wait_for_more(input)); waits = true) {
         ssize_t count =
             input->seekable ? pread(input->fd, to, size, input->fetched) : read(input->fd, to, size);
         if (count > 0) {
             input->fetched += count;
             return (size_t)count;
         }
-        if (count < 0 && errno == EINTR) continue;
+        if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
         if (count < 0) input->failure = errno;
-        input->at_end = true;
+        break;
     }
+    input->at_end = true;
     return 0;
 }
 

@@ -2,14 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <linux/magic.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
-
-#include "formats/io/temporary.h"
 
 enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20 };
 
@@ -53,18 +54,32 @@ static bool follow_links(char path[PATH_MAX], bool *is_descriptor) {
     return false;
 }
 
+/* Gives `fd` the ACL of the file at `path`. If that has none, one inherited from the folder is removed. */
+static bool copy_acl(const char *path, int fd) {
+    static const char attribute[] = "system.posix_acl_access";
+    char acl[XATTR_SIZE_MAX];
+    ssize_t size = getxattr(path, attribute, acl, sizeof acl);
+    if (size > 0) return fsetxattr(fd, attribute, acl, (size_t)size, 0) == 0;
+    fremovexattr(fd, attribute);
+    return true;
+}
+
+static void copy_permissions(const char *path, const struct stat *old, int fd) {
+    /* Only root may give a file away, but anyone in the old group may keep that. */
+    bool same_group = fchown(fd, old->st_uid, old->st_gid) == 0 || fchown(fd, (uid_t)-1, old->st_gid) == 0;
+    mode_t mode = old->st_mode & (same_group ? 07777 : 0777);
+    /* With an ACL the group's bits are its mask, which may grant more than the group had. */
+    fchmod(fd, copy_acl(path, fd) ? mode : mode & ~(mode_t)S_IRWXG);
+}
+
 static Status open_temporary(Output *output, const struct stat *old, Error *error) {
     if (old && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0) return failed(output, "", error);
     char folder[PATH_MAX];
     folder_of(output->target, folder);
-    output->fd = temporary_create(folder, old ? 0600 : 0666, output->temporary);
+    output->fd = temporary_create(&output->temporary, folder, old ? 0600 : 0666);
     if (output->fd < 0) return failed(output, "cannot create a file in its folder: ", error);
     output->owns_fd = output->seekable = true;
-    if (!old) return STATUS_OK;
-    /* Only root may give a file away, but anyone in the old group may keep that. */
-    bool same_group =
-        fchown(output->fd, old->st_uid, old->st_gid) == 0 || fchown(output->fd, (uid_t)-1, old->st_gid) == 0;
-    fchmod(output->fd, old->st_mode & (same_group ? 07777 : 0777));
+    if (old) copy_permissions(output->target, old, output->fd);
     return STATUS_OK;
 }
 
@@ -96,8 +111,12 @@ static Status write_now(const Output *output, int64_t offset, const void *data, 
         const uint8_t *rest = (const uint8_t *)data + done;
         ssize_t count = output->seekable ? pwrite(output->fd, rest, size - done, offset + (int64_t)done)
                                          : write(output->fd, rest, size - done);
-        if (count < 0 && errno != EINTR) return failed(output, "", error);
-        if (count > 0) done += (size_t)count;
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno == EAGAIN) /* whoever shares the descriptor has made it non-blocking */
+            poll(&(struct pollfd){output->fd, POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            return failed(output, "", error);
     }
     return STATUS_OK;
 }
@@ -113,7 +132,7 @@ Status output_release(Output *output, Error *error) {
     return status;
 }
 
-static Status write_all(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
+Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
     if (output->holds_back && !output->seekable) {
         if (spool_add(&output->held, data, size)) return STATUS_OK;
         TRY(output_release(output, error));
@@ -123,7 +142,7 @@ static Status write_all(Output *output, int64_t offset, const void *data, size_t
 
 Status output_write(Output *output, const void *data, size_t size, Error *error) {
     output->size += (int64_t)size;
-    return write_all(output, output->size - (int64_t)size, data, size, error);
+    return output_write_at(output, output->size - (int64_t)size, data, size, error);
 }
 
 Status output_write_and_free(Output *output, Bytes *bytes, Error *error) {
@@ -134,39 +153,30 @@ Status output_write_and_free(Output *output, Bytes *bytes, Error *error) {
 }
 
 int64_t output_leave_gap(Output *output, int64_t size) {
-    int64_t start = output->size;
     output->size += size;
-    window_close(&output->window);
-    if (output->seekable) window_open(&output->window, output->fd, start, size);
-    return start;
-}
-
-Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
-    bool taken = atomic_exchange(&output->writing, true);
-    if (taken && window_write(&output->window, offset, data, size)) return STATUS_OK;
-    Status status = write_all(output, offset, data, size, error);
-    if (!taken) output->writing = false;
-    return status;
+    return output->size - size;
 }
 
 Status output_commit(Output *output, Error *error) {
     if (!output->owns_fd) return STATUS_OK;
     char folder[PATH_MAX];
     folder_of(output->target, folder);
-    if (output->seekable && !temporary_name(output->fd, folder, output->temporary))
+    if (output->seekable && !temporary_name(&output->temporary, output->fd, folder))
         return failed(output, "", error);
     /* Network file systems report a full disk only here. */
     output->owns_fd = false;
     if (close(output->fd) != 0) return failed(output, "", error);
-    if (output->seekable && !temporary_rename(output->temporary, output->target))
-        return failed(output, "", error);
-    return STATUS_OK;
+    if (!output->seekable || temporary_move(&output->temporary, output->target, !output->no_clobber))
+        return STATUS_OK;
+    if (errno != EEXIST) return failed(output, "", error);
+    error_set(error, "it already exists");
+    error_blame(error, output->name);
+    return STATUS_FAILED;
 }
 
 void output_close(Output *output) {
     spool_free(&output->held);
-    window_close(&output->window);
     if (output->owns_fd) close(output->fd);
     output->owns_fd = false;
-    temporary_remove(output->temporary);
+    temporary_remove(&output->temporary);
 }

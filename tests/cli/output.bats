@@ -115,3 +115,29 @@ load common
         ls -A ram >left'
     [[ $(<status) == 1 && $(<message) == *"No space left"* && $(<left) == out.ppm ]]
 }
+
+@test "an ACL survives, and the folder's default one is not taken on" {
+    cp in.pgm shared.pgm
+    chmod 600 shared.pgm
+    setfacl -m user:12345:rw shared.pgm || skip "no ACLs here"
+    install -m 660 in.pgm private.pgm
+    setfacl -d -m user:23456:rw .
+    before=$(getfacl -n shared.pgm private.pgm)
+    gpuimg invert in.pgm shared.pgm
+    gpuimg invert in.pgm private.pgm
+    [[ $(getfacl -n shared.pgm private.pgm) == "$before" && $before == *user:12345:rw-* ]]
+}
+
+@test "a file that is a mount point is overwritten, unless its disk is full" {
+    unshare -rm true || skip "cannot mount here"
+    mkdir small
+    touch out.pnm
+    unshare -rm bash -ec 'mount -t tmpfs -o size=256k none small
+        cp in.ppm small/file
+        mount --bind small/file out.pnm
+        gpuimg invert in.pgm out.pnm
+        gpuimg enlarge 4 in.ppm out.pnm 2>message || true
+        cp small/file result'
+    pnminvert in.pgm | cmp - result
+    [[ $(<message) == *"No space left"* && $(files_here) == "in.pgm in.ppm message out.pnm result small" ]]
+}
