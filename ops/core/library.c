@@ -1,4 +1,4 @@
-#include "formats/io/library.h"
+#include "ops/core/library.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
