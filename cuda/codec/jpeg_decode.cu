@@ -1,0 +1,85 @@
+// Decodes a JPEG in two launches: one indexes the scan's blocks, and one turns tiles of them into pixels.
+// The file's tables travel as the kernels' argument, which spares a copy. docs/jpeg.md has the whole story.
+#include <unistd.h>
+
+#include <atomic>
+
+#include "cuda/codec/decode/index.cuh"
+#include "cuda/codec/decode/tiles.cuh"
+#include "cuda/core/launcher.cuh"
+#include "ops/core/clock.h"
+
+// Stamps start at random, so that no file's bytes or pixels left in scratch memory can imitate one.
+static uint64_t new_stamp() {
+    static std::atomic<uint64_t> next = [] {
+        uint64_t first = 0;
+        return getentropy(&first, sizeof first) == 0 ? first : uint64_t(clock_ms() * 1e6);
+    }();
+    return next++;
+}
+
+static void describe_mcu(DecodeJob &job) {
+    const JpegDecodeParams &params = job.params;
+    for (int c = 0; c < params.channels; c++) {
+        const JpegDecodeComponent &component = params.components[c];
+        uint32_t blocks = component.across * component.down;
+        (c == 0 ? job.luma_blocks : job.chroma_blocks) = blocks;
+        for (uint32_t i = 0; i < blocks; i++, job.mcu_blocks++) {
+            job.dc_pattern |= component.dc_code << job.mcu_blocks;
+            job.ac_pattern |= component.ac_code << job.mcu_blocks;
+        }
+    }
+    // Where all blocks use the same tables, a wrong phase reads the same bits and would never be put right.
+    job.period = job.dc_pattern == 0 && job.ac_pattern == 0 ? 1 : job.mcu_blocks;
+}
+
+static DecodeJob describe_job(const Band *band) {
+    DecodeJob job = {*static_cast<const JpegDecodeParams *>(band->stage->params)};
+    job.scan = band->in;
+    job.scan_bytes = uint32_t(image_bytes(&band->stage->in));
+    job.slabs = uint32_t(ceil_div(job.scan_bytes, SLAB_BYTES));
+    job.chunks = uint32_t(ceil_div(job.scan_bytes, CHUNK_BYTES));
+    describe_mcu(job);
+    uint32_t mcus = job.params.mcus_across * job.params.mcus_down;
+    job.blocks = mcus * job.mcu_blocks;
+    job.interval_blocks =
+        job.params.restart_interval > 0 ? job.params.restart_interval * job.mcu_blocks : job.blocks;
+    job.intervals = job.params.restart_interval > 0 ? uint32_t(ceil_div(mcus, job.params.restart_interval)) : 1;
+    job.stamp = new_stamp();
+    job.note = band->note;
+    return job;
+}
+
+// Lays the job's arrays out from `scratch`, or only measures them if that is null. Returns their size.
+static int64_t place_arrays(DecodeJob &job, uint8_t *scratch) {
+    int64_t size = 0;
+    auto place = [&](auto *&array, int64_t count) {
+        if (scratch) array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(scratch + size);
+        size += round_up(count * int64_t(sizeof *array), BUFFER_MARGIN);
+    };
+    place(job.tables, HUFFMAN_TABLES);
+    place(job.stream, int64_t(job.chunks) * CHUNK_WORDS + 3); // readers fetch ahead
+    place(job.interval_ends, job.intervals);
+    place(job.entries, job.blocks);
+    place(job.dc_before_piece, int64_t(job.chunks) * CHUNK_PIECES);
+    place(job.slab_counts, job.slabs);
+    place(job.prepared, HUFFMAN_TABLES + job.slabs);
+    place(job.likely_states, job.chunks);
+    place(job.chunk_counts, job.chunks);
+    place(job.chunk_ends, job.chunks);
+    place(job.chunk_dc, job.chunks);
+    return size;
+}
+
+static Status launch_jpeg_decode(const Band *band, Error *error) {
+    DecodeJob job = describe_job(band);
+    TRY(buffer_reserve(band->scratch, place_arrays(job, nullptr), error));
+    place_arrays(job, band->scratch->data);
+    Tiling tiling = plan_tiles(job.params);
+    TRY(launch(index_scan, {HUFFMAN_TABLES + job.slabs + job.chunks, RELAY_THREADS}, stream_of(band), error,
+               job));
+    return launch(decode_tiles, {int64_t(tiling.tiles_across) * tiling.tiles_down, TILE_THREADS},
+                  stream_of(band), error, job, tiling, band->out);
+}
+
+LAUNCHER(jpeg_decode_op, launch_jpeg_decode);
