@@ -16,9 +16,17 @@ typedef union {
     uint16_t wide[MAX_CHANNELS];
 } Pixel;
 
+/* Stores a Color from '#rgb', '#rrggbb', '#rrggbbaa', 'rgb()', 'rgba()', none, or a CSS or X11 name. */
 Status parse_color(const Option *option, const char *text, void *field, Error *error);
 
-/* The opaque pixel of that colour; in a gray image, of its gray value. */
+/* For an op's wants(): the picture with the channels that it needs to show `color`. Gray becomes RGB for a
+ * colour that is not gray, and alpha is added for one that is not opaque, unless data holds alpha's place. */
+Shape shape_for_color(Shape picture, Color color);
+/* The same, but a gray picture stays gray. */
+Shape shape_for_alpha(Shape picture, Color color);
+
+/* The pixel of that colour; in a gray image, of its gray value. The colour's alpha is lost unless the image has
+ * alpha, and a channel of data is 0. */
 Pixel color_pixel(Color color, const Shape *shape);
 
 /* Writes `count` copies of a pixel of `size` bytes. */

@@ -1,6 +1,6 @@
 #include "ops/core/geometry.h"
 
-#include "ops/core/image.h"
+#include <strings.h>
 
 static bool scan_side(const char **text, int64_t *side) {
     return scan_whole_number(text, side) && *side >= 1 && *side <= MAX_SIDE;
@@ -51,4 +51,26 @@ Status parse_factors(const Option *option, const char *text, void *field, Error 
         if (!*text || (scan_times(&text) && scan_side(&text, &factors->height) && !*text)) return STATUS_OK;
     }
     return FAIL_USAGE(error, "expected a whole number from 1 up, or two of them such as 2x3");
+}
+
+const char *const gravity_names[] = {"northwest", "north",     "northeast", "west",      "center",
+                                     "east",      "southwest", "south",     "southeast", NULL};
+
+Status parse_gravity(const Option *option, const char *text, void *field, Error *error) {
+    static const char *const spellings[] = {"north-west", "north",      "north-east", "west",      "centre",
+                                            "east",       "south-west", "south",      "south-east"};
+    static const char *const initials[] = {"nw", "n", "ne", "w", "c", "e", "sw", "s", "se"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strcasecmp(text, spellings[i]) == 0 || strcasecmp(text, initials[i]) == 0) text = gravity_names[i];
+    return parse_choice(&(Option){.choices = gravity_names}, text, field, error);
+}
+
+/* `anchor` is 0 for the start of the side, 1 for its middle and 2 for its end. */
+static int64_t place_along(int64_t side, int64_t length, int anchor, int64_t offset) {
+    return (side - length) * anchor / 2 + (anchor == 2 ? -offset : offset);
+}
+
+Offset place_by_gravity(Size outer, Size inner, Gravity gravity, Offset offset) {
+    return (Offset){place_along(outer.width, inner.width, (int)gravity % 3, offset.x),
+                    place_along(outer.height, inner.height, (int)gravity / 3, offset.y)};
 }

@@ -17,9 +17,13 @@ static const Option options[] = {
      .max = MAX_SIDE,
      .help = "a border of N pixels, or a canvas to centre the image on"},
     {"color", 0, "C", parse_color, offsetof(PadParams, color),
-     .help = "'#rrggbb' or a colour's name (default black); a gray image gets its gray"},
+     .help = "a colour such as '#fff', or none (default black); a gray image gets its gray"},
     {0},
 };
+
+static Shape wants(const Step *step, Shape in) {
+    return shape_for_alpha(in, ((const PadParams *)step->params)->color);
+}
 
 static Status plan(Stage *stage, Error *error) {
     PadParams *pad = stage->params;
@@ -70,6 +74,7 @@ const Op pad_op = {
     .kind = OP_ROWS,
     .options = options,
     .params_size = sizeof(PadParams),
+    .wants = wants,
     .plan = plan,
     .needs = needs,
     .cpu = {pad_plain},

@@ -9,7 +9,7 @@ static const Option options[] = {
     {"value", 0, "V", parse_integer, offsetof(InitParams, value), 0, MAX_MAXVAL,
      .help = "a gray image of this sample value (default 0)"},
     {"color", 0, "C", parse_color, offsetof(InitParams, color),
-     .help = "an RGB image of '#rrggbb' or a colour's name"},
+     .help = "an RGB image of a colour such as '#ff8800' or orange; RGBA if it has alpha"},
     {"maxval", 0, "M", parse_integer, offsetof(InitParams, maxval), 1, MAX_MAXVAL,
      .help = "the value of white (default 255)"},
     METHOD_OPTION(InitParams, methods, MOVE_METHODS_HELP),
@@ -32,6 +32,7 @@ static Status plan(Stage *stage, Error *error) {
     InitParams *init = stage->params;
     stage->out =
         picture_shape(init->size.width, init->size.height, init->color.given ? 3 : 1, (uint32_t)init->maxval);
+    stage->out = shape_for_alpha(stage->out, init->color);
     if (init->color.given)
         init->pixel = color_pixel(init->color, &stage->out);
     else
