@@ -1,0 +1,24 @@
+/* Turns a picture into a palette and one index for each pixel, for the formats that store it so. */
+#pragma once
+
+#include "ops/core/image.h"
+
+enum { MAX_PALETTE_COLORS = 256 };
+
+typedef struct {
+    uint8_t colors[MAX_PALETTE_COLORS][4]; /* RGBA; those that are not opaque come first */
+    int count;
+} Palette;
+
+/* In both functions the picture has 1 to 4 channels and maxval 255, `max_colors` is 2 to 256, and `indices` has
+ * room for a byte a pixel. The result depends on the pixels alone, never on the number of threads. */
+
+/* Finds the palette that holds the picture exactly, or returns false if it has too many colours. It needs no
+ * library, and gives up within the first rows of a photograph. */
+bool find_exact_palette(const Shape *shape, const uint8_t *pixels, int max_colors, Palette *palette,
+                        uint8_t *indices);
+
+/* Finds the exact palette if there is one, and otherwise the best that libimagequant can. It fails if that
+ * library is missing, the picture is past its limit, or memory runs out. */
+Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, bool dither, Palette *palette,
+                uint8_t *indices, Error *error);
