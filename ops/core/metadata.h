@@ -3,6 +3,13 @@
 
 #include "ops/core/bytes.h"
 
+/* How an image is shown as a frame of an animation. */
+typedef struct {
+    bool is_known;
+    int delay_ms; /* until the next frame */
+    int plays;    /* of the whole animation; 0 for ever */
+} FrameTiming;
+
 /* Zeros mean that nothing is known. It owns its blocks of bytes, so copy it with metadata_copy(). */
 typedef struct {
     Bytes icc;  /* the colour profile */
@@ -10,6 +17,7 @@ typedef struct {
     Bytes xmp;
     double x_dpi, y_dpi;
     int orientation; /* as in EXIF */
+    FrameTiming timing;
 } Metadata;
 
 #define CM_PER_INCH 2.54
