@@ -16,6 +16,14 @@ bool cuda_driver_is_present(void) {
     return false;
 }
 
+bool cuda_driver_is_likely(void) {
+    return false;
+}
+
+bool cuda_card_is_exclusive(void) {
+    return false;
+}
+
 Status cuda_count_cards(int *count, Error *error) {
     *count = 0;
     return not_built(error);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cuda/core/launch.cuh"
 #include "cuda/core/launcher.cuh"
@@ -36,15 +37,15 @@ static Status unusable(cudaError_t code, Error *error) {
 
 static Status allocation_status(cudaError_t code, const char *place, size_t size, Error *error) {
     if (code == cudaSuccess) return STATUS_OK;
-    cudaGetLastError();
-    return FAIL(error, "cannot get %zu MB of %s memory (%s); try --cpu", size / 1000000 + 1, place,
-                cudaGetErrorString(code));
+    error_set(error, "cannot get %zu MB of %s memory (%s); try --cpu", size / 1000000 + 1, place,
+              cudaGetErrorString(code));
+    // Hosts that forbid pinning refuse it with other codes than that of a full card.
+    error->fault = cuda_fault(code) == FAULT_DEVICE_LOST ? FAULT_DEVICE_LOST : FAULT_CARD_FULL;
+    return STATUS_FAILED;
 }
 
 static Status allocate_on_card(size_t size, void **block, Error *error) {
-    Status status = allocation_status(cudaMalloc(block, size), "GPU", size, error);
-    if (status != STATUS_OK) error->fault = FAULT_CARD_FULL;
-    return status;
+    return allocation_status(cudaMalloc(block, size), "GPU", size, error);
 }
 
 static Status allocate_pinned(size_t size, void **block, Error *error) {
@@ -105,6 +106,17 @@ void cuda_prepare(void) {
 bool cuda_driver_is_present(void) {
     int driver = 0;
     return cudaDriverGetVersion(&driver) == cudaSuccess && driver != 0;
+}
+
+bool cuda_driver_is_likely(void) {
+    // The second is the card as Windows shows it to Linux.
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0 || cuda_driver_is_present();
+}
+
+bool cuda_card_is_exclusive(void) {
+    int mode = cudaComputeModeDefault;
+    if (cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0) != cudaSuccess) cudaGetLastError();
+    return mode != cudaComputeModeDefault;
 }
 
 Status cuda_count_cards(int *count, Error *error) {

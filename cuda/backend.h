@@ -16,7 +16,13 @@ const char *cuda_build_description(void);
  * thread starts and before any other function here. */
 void cuda_prepare(void);
 
+/* Loads the driver's library to ask it, which takes milliseconds. */
 bool cuda_driver_is_present(void);
+/* The same for a process that may never use CUDA itself: the driver's device file is proof enough. */
+bool cuda_driver_is_likely(void);
+
+/* True if a process that used the first visible card would shut others out. Asking does not occupy the card. */
+bool cuda_card_is_exclusive(void);
 
 /* These fail with STATUS_NO_GPU and the reason. */
 Status cuda_count_cards(int *count, Error *error);

@@ -10,9 +10,13 @@ extern "C" {
 #include "ops/engine/op.h"
 }
 
+// Tells whether a call failed because the card is full, because CUDA has failed for good, or for another cause.
+Fault cuda_fault(cudaError_t code);
+// Describes a failed call in `error`, with its fault, and returns STATUS_FAILED.
+Status cuda_failure(cudaError_t code, const char *call, Error *error);
+
 inline Status cuda_status(cudaError_t code, const char *call, Error *error) {
-    return code == cudaSuccess ? STATUS_OK
-                               : FAIL(error, "CUDA failed: %s, in %s", cudaGetErrorString(code), call);
+    return code == cudaSuccess ? STATUS_OK : cuda_failure(code, call, error);
 }
 
 #define CUDA_TRY(call) TRY(cuda_status(call, #call, error))
