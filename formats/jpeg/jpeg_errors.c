@@ -3,31 +3,28 @@
 #include <jerror.h>
 #include <stdbool.h>
 
-static void on_error(j_common_ptr jpeg) {
-    JpegErrors *errors = (JpegErrors *)jpeg->err;
+Status jpeg_failure(j_common_ptr jpeg, Error *error) {
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     int code = jpeg->err->msg_code;
     bool unsupported = code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED;
-    error_set(errors->error, "%s: %s",
-              unsupported             ? "12-bit and lossless JPEG are not read"
-              : jpeg->is_decompressor ? "damaged JPEG"
-                                      : "cannot write JPEG",
-              message);
-    longjmp(errors->escape, 1);
+    return FAIL(error, "%s: %s",
+                unsupported             ? "12-bit and lossless JPEG are not read"
+                : jpeg->is_decompressor ? "damaged JPEG"
+                                        : "cannot write JPEG",
+                message);
 }
 
-/* Other warnings, such as stray bytes between markers, are common in files whose pixels are whole. */
-static void on_message(j_common_ptr jpeg, int level) {
-    int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
-                      code == JWRN_MUST_RESYNC))
-        on_error(jpeg);
+static void on_error(j_common_ptr jpeg) {
+    JpegErrors *errors = (JpegErrors *)jpeg->err;
+    JPEG_TRY(errors, jpeg_failure(jpeg, errors->error));
 }
+
+static void pass_over(j_common_ptr jpeg, int level) {}
 
 struct jpeg_error_mgr *jpeg_errors_open(JpegErrors *errors) {
     jpeg_std_error(&errors->base);
     errors->base.error_exit = on_error;
-    errors->base.emit_message = on_message;
+    errors->base.emit_message = pass_over;
     return &errors->base;
 }

@@ -1,61 +1,49 @@
-#include <stdlib.h>
-#include <string.h>
-
-#include "formats/core/exif.h"
 #include "formats/core/ink.h"
 #include "formats/jpeg/jpeg.h"
-#include "formats/jpeg/jpeg_errors.h"
-#include "formats/jpeg/jpeg_scan.h"
-
-/* libjpeg-turbo leaves its fast path for the last few kilobytes of each buffer. */
-enum { READ_BYTES = 256 << 10, MAX_SCANS = 500, EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
+#include "formats/jpeg/jpeg_metadata.h"
+#include "formats/jpeg/jpeg_offer.h"
+#include "formats/jpeg/jpeg_scans.h"
 
 typedef struct {
     Decoder base;
     struct jpeg_decompress_struct jpeg;
-    JpegErrors errors;
-    struct jpeg_source_mgr source;
-    struct jpeg_progress_mgr progress;
-    JOCTET *icc;
     JSAMPROW ink_row; /* for CMYK */
-    JOCTET buffer[READ_BYTES];
+    bool may_rewind, has_kept_coefficients;
+    JpegCoefficients coefficients;
+    JpegOffer offer;
+    JpegSource source;
 } JpegDecoder;
 
 static bool recognise(Input *input) {
     return input_starts_with(input, "\xff\xd8", 2);
 }
 
-static void do_nothing(j_decompress_ptr jpeg) {}
-
-static boolean refill(j_decompress_ptr jpeg) {
-    JpegDecoder *decoder = jpeg->client_data;
-    decoder->source.next_input_byte = decoder->buffer;
-    decoder->source.bytes_in_buffer = input_read(decoder->base.input, decoder->buffer, READ_BYTES);
-    if (decoder->source.bytes_in_buffer > 0) return TRUE;
-    input_truncated(decoder->base.input, "the JPEG data", decoder->errors.error);
-    longjmp(decoder->errors.escape, 1);
+static void set_scale(struct jpeg_decompress_struct *jpeg, int eighths) {
+    jpeg->scale_num = (unsigned)eighths;
+    jpeg->scale_denom = 8;
+    jpeg_calc_output_dimensions(jpeg);
 }
 
-static void skip(j_decompress_ptr jpeg, long count) {
-    JpegDecoder *decoder = jpeg->client_data;
-    int64_t buffered = clamp64(count, 0, (int64_t)decoder->source.bytes_in_buffer);
-    decoder->source.next_input_byte += buffered;
-    decoder->source.bytes_in_buffer -= (size_t)buffered;
-    input_skip(decoder->base.input, count - buffered);
+/* libjpeg smooths a picture that lacks detail by its own record of the scans, so those are read each time. */
+static bool reuses_coefficients(const JpegDecoder *decoder) {
+    return decoder->has_kept_coefficients && decoder->coefficients.is_complete;
 }
 
-/* Each scan costs a sweep of the image, and a few bytes can declare one. */
-static void limit_scans(j_common_ptr jpeg) {
-    JpegDecoder *decoder = jpeg->client_data;
-    if (decoder->jpeg.input_scan_number <= MAX_SCANS) return;
-    error_set(decoder->errors.error, "the JPEG exceeds the limit of %d progressive scans", MAX_SCANS);
-    longjmp(decoder->errors.escape, 1);
+static void start_rows(JpegDecoder *decoder) {
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    decoder->source.uses_up_input = !decoder->may_rewind;
+    if (reuses_coefficients(decoder))
+        jpeg_start_from_coefficients(&decoder->coefficients, jpeg);
+    else if (jpeg_has_multiple_scans(jpeg))
+        jpeg_start_from_scans(&decoder->coefficients, &decoder->source, jpeg);
+    else
+        jpeg_start_decompress(jpeg);
+    if (jpeg->out_color_space == JCS_CMYK)
+        decoder->ink_row = *jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
 }
 
 static void read_ink_row(JpegDecoder *decoder, uint8_t *out) {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    if (!decoder->ink_row)
-        decoder->ink_row = *jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
     jpeg_read_scanlines(jpeg, &decoder->ink_row, 1);
     uint32_t to_light = jpeg->saw_Adobe_marker ? 0 : 255; /* Adobe stores inks inverted */
     const uint8_t *inks = decoder->ink_row;
@@ -65,56 +53,86 @@ static void read_ink_row(JpegDecoder *decoder, uint8_t *out) {
 }
 
 static void decode_rows(JpegDecoder *decoder, RowRange rows, uint8_t *pixels) {
-    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    if (rows.first == 0) jpeg_start_decompress(jpeg);
+    if (rows.first == 0) start_rows(decoder);
     for (int64_t y = rows.first; y < rows.end; y++, pixels += row_bytes(&decoder->base.rows.shape)) {
-        if (jpeg->out_color_space == JCS_CMYK)
+        if (decoder->ink_row)
             read_ink_row(decoder, pixels);
         else
-            jpeg_read_scanlines(jpeg, &pixels, 1);
+            jpeg_read_scanlines(&decoder->jpeg, &pixels, 1);
     }
-    if (rows.end == jpeg->output_height) jpeg_finish_decompress(jpeg);
 }
 
-static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
-    JpegDecoder *decoder = (JpegDecoder *)reader;
-    JPEG_CATCH(&decoder->errors, error);
+static Status decode_rows_or_fail(JpegDecoder *decoder, RowRange rows, uint8_t *pixels, Error *error) {
+    JPEG_CATCH(&decoder->source.errors, error);
     decode_rows(decoder, rows, pixels);
     return STATUS_OK;
 }
 
-static void read_metadata(JpegDecoder *decoder) {
-    static const char exif_label[] = "Exif\0";
-    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    Metadata *metadata = &decoder->base.metadata;
-    double per_inch = jpeg->density_unit == 1 ? 1 : jpeg->density_unit == 2 ? CM_PER_INCH : 0;
-    metadata->x_dpi = jpeg->X_density * per_inch;
-    metadata->y_dpi = jpeg->Y_density * per_inch;
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !metadata->orientation;
-         marker = marker->next)
-        if (marker->marker == EXIF_MARKER && marker->data_length > sizeof exif_label &&
-            memcmp(marker->data, exif_label, sizeof exif_label) == 0)
-            exif_read(marker->data + sizeof exif_label, marker->data_length - sizeof exif_label, metadata);
-    unsigned icc_size = 0;
-    if (jpeg_read_icc_profile(jpeg, &decoder->icc, &icc_size))
-        bytes_append(&metadata->icc, decoder->icc, icc_size);
+static Status shrink(Decoder *base, int eighths, Error *error) {
+    JpegDecoder *decoder = (JpegDecoder *)base;
+    JPEG_CATCH(&decoder->source.errors, error);
+    set_scale(&decoder->jpeg, eighths);
+    base->rows.shape.width = decoder->jpeg.output_width;
+    base->rows.shape.height = decoder->jpeg.output_height;
+    return STATUS_OK;
+}
+
+static Status start_again(JpegDecoder *decoder, int eighths, Error *error) {
+    JPEG_CATCH(&decoder->source.errors, error);
+    jpeg_source_read_header(&decoder->source, &decoder->jpeg);
+    return shrink(&decoder->base, eighths, error);
+}
+
+/* This reads at full size, because at an eighth libjpeg drops all but the first coefficient of a block. */
+static Status keep_coefficients(JpegDecoder *decoder, Error *error) {
+    JPEG_CATCH(&decoder->source.errors, error);
+    set_scale(&decoder->jpeg, 8);
+    jpeg_start_from_scans(&decoder->coefficients, &decoder->source, &decoder->jpeg);
+    decoder->has_kept_coefficients = true;
+    return jpeg_source_finish(&decoder->source, &decoder->jpeg, error);
+}
+
+static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
+    JpegDecoder *decoder = (JpegDecoder *)reader;
+    if (decoder->may_rewind && !decoder->has_kept_coefficients) {
+        int eighths = (int)decoder->jpeg.scale_num;
+        TRY(keep_coefficients(decoder, error));
+        TRY(start_again(decoder, eighths, error));
+    }
+    TRY(decode_rows_or_fail(decoder, rows, pixels, error));
+    if (rows.end < reader->shape.height || decoder->has_kept_coefficients) return STATUS_OK;
+    return jpeg_source_finish(&decoder->source, &decoder->jpeg, error);
+}
+
+static Status allow_rewind(Decoder *base, Error *error) {
+    JpegDecoder *decoder = (JpegDecoder *)base;
+    decoder->may_rewind = true;
+    base->held_bytes = jpeg_coefficient_bytes(&decoder->jpeg);
+    return STATUS_OK;
+}
+
+static Status rewind_image(Decoder *base, Error *error) {
+    return start_again((JpegDecoder *)base, 8, error);
+}
+
+static bool offer_to_device(Decoder *base, DeviceDecoding *decoding) {
+    JpegDecoder *decoder = (JpegDecoder *)base;
+    return jpeg_offer(&decoder->offer, base->input, decoder->source.header_size, (int)decoder->jpeg.scale_num,
+                      decoding);
 }
 
 static Status read_header(JpegDecoder *decoder, Error *error) {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    jpeg->err = jpeg_errors_open(&decoder->errors);
-    jpeg->client_data = decoder;
-    JPEG_CATCH(&decoder->errors, error);
-    jpeg_create_decompress(jpeg);
-    decoder->source =
-        (struct jpeg_source_mgr){NULL, 0, do_nothing, refill, skip, jpeg_resync_to_restart, do_nothing};
-    decoder->progress.progress_monitor = limit_scans;
-    jpeg->src = &decoder->source;
-    jpeg->progress = &decoder->progress;
-    jpeg_save_markers(jpeg, EXIF_MARKER, 0xffff);
-    jpeg_save_markers(jpeg, ICC_MARKER, 0xffff);
-    jpeg_read_header(jpeg, TRUE);
-    read_metadata(decoder);
+    jpeg_source_open(&decoder->source, &decoder->base);
+    JPEG_CATCH(&decoder->source.errors, error);
+    jpeg_source_read_header(&decoder->source, jpeg);
+    jpeg_read_metadata(jpeg, &decoder->base.metadata);
+    if (jpeg_has_multiple_scans(jpeg)) decoder->base.held_bytes = jpeg_coefficient_bytes(jpeg);
+    /* libjpeg-turbo 3 opens lossless files, and does not scale them. */
+    set_scale(jpeg, 1);
+    decoder->base.can_shrink =
+        jpeg->output_width < jpeg->image_width || jpeg->output_height < jpeg->image_height;
+    set_scale(jpeg, 8);
     return STATUS_OK;
 }
 
@@ -122,48 +140,20 @@ static Status open_image(Decoder *base, Error *error) {
     JpegDecoder *decoder = (JpegDecoder *)base;
     const struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
     TRY(read_header(decoder, error));
+    if (jpeg->data_precision != 8)
+        return FAIL(error, "%d-bit JPEG is not read, only 8-bit", jpeg->data_precision);
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return FAIL(error, "a JPEG of %d components is neither gray, colour nor CMYK", jpeg->num_components);
     base->rows.read = read_rows;
-    base->can_shrink = true;
     return decoder_set_compressed_shape(
-        base, picture_shape(jpeg->image_width, jpeg->image_height, jpeg->num_components == 1 ? 1 : 3, 255),
+        base, picture_shape(jpeg->output_width, jpeg->output_height, jpeg->num_components == 1 ? 1 : 3, 255),
         error);
-}
-
-static Status shrink(Decoder *base, int eighths, Error *error) {
-    struct jpeg_decompress_struct *jpeg = &((JpegDecoder *)base)->jpeg;
-    jpeg->scale_num = (unsigned)eighths;
-    jpeg->scale_denom = 8;
-    base->rows.shape.width = ceil_div((int64_t)jpeg->image_width * eighths, 8);
-    base->rows.shape.height = ceil_div((int64_t)jpeg->image_height * eighths, 8);
-    return STATUS_OK;
-}
-
-/* nvJPEG garbles others without a word: gray of 2x2 in its hardware, and colour of 3x1 without. */
-static bool has_usual_sampling(const struct jpeg_decompress_struct *jpeg) {
-    /* A digit for each factor of each component, across and then down. */
-    static const uint32_t usual[] = {0x11,     0x111111, 0x211111, 0x121111, 0x221111, 0x411111,
-                                     0x421111, 0x212121, 0x121212, 0x222121, 0x221212};
-    uint32_t factors = 0;
-    for (int c = 0; c < jpeg->num_components; c++)
-        factors =
-            factors << 8 | (uint32_t)(jpeg->comp_info[c].h_samp_factor << 4 | jpeg->comp_info[c].v_samp_factor);
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (factors == usual[i]) return true;
-    return false;
-}
-
-size_t jpeg_size_if_ordinary(const Decoder *decoder, const uint8_t *file, size_t size, Bytes *scratch) {
-    const struct jpeg_decompress_struct *jpeg = &((const JpegDecoder *)decoder)->jpeg;
-    if (jpeg->jpeg_color_space != JCS_GRAYSCALE && jpeg->jpeg_color_space != JCS_YCbCr) return 0;
-    return has_usual_sampling(jpeg) ? jpeg_whole_size(jpeg, file, size, scratch) : 0;
 }
 
 static void close_decoder(Decoder *base) {
     JpegDecoder *decoder = (JpegDecoder *)base;
     jpeg_destroy_decompress(&decoder->jpeg);
-    free(decoder->icc);
+    jpeg_coefficients_free(&decoder->coefficients);
 }
 
 const ReadFormat jpeg_reader = {
@@ -172,5 +162,8 @@ const ReadFormat jpeg_reader = {
     .recognise = recognise,
     .open_image = open_image,
     .shrink = shrink,
+    .allow_rewind = allow_rewind,
+    .rewind = rewind_image,
+    .offer_to_device = offer_to_device,
     .close = close_decoder,
 };

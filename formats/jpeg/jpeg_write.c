@@ -1,37 +1,68 @@
-#include <math.h>
+/* libjpeg writes every file's headers. The scan that follows them comes from libjpeg too, or from the card. */
+#include <string.h>
 
 #include "formats/jpeg/jpeg.h"
-#include "formats/jpeg/jpeg_errors.h"
+#include "formats/jpeg/jpeg_metadata.h"
+#include "formats/jpeg/jpeg_options.h"
+#include "ops/codec/jpeg_encode.h"
 
 enum { WRITE_BYTES = 64 << 10 };
 
+typedef struct JpegEncoder JpegEncoder;
+
+/* Takes the scan that the card has made of `picture`. */
 typedef struct {
+    RowWriter bytes;
+    JpegEncoder *encoder;
+    Shape picture;
+    JpegEncodeParams params;
+} ScanWriter;
+
+struct JpegEncoder {
     Encoder base;
     struct jpeg_compress_struct jpeg;
     JpegErrors errors;
     struct jpeg_destination_mgr destination;
+    ScanWriter scan;
     JOCTET buffer[WRITE_BYTES];
-} JpegEncoder;
+};
 
 static void start_buffer(j_compress_ptr jpeg) {
     jpeg->dest->next_output_byte = ((JpegEncoder *)jpeg->client_data)->buffer;
     jpeg->dest->free_in_buffer = WRITE_BYTES;
 }
 
-static void flush(j_compress_ptr jpeg, size_t size) {
-    JpegEncoder *encoder = jpeg->client_data;
-    if (output_write(encoder->base.output, encoder->buffer, size, encoder->errors.error) != STATUS_OK)
-        longjmp(encoder->errors.escape, 1);
-    start_buffer(jpeg);
+static Status flush(JpegEncoder *encoder, Error *error) {
+    size_t size = WRITE_BYTES - encoder->destination.free_in_buffer;
+    start_buffer(&encoder->jpeg);
+    return output_write(encoder->base.output, encoder->buffer, size, error);
 }
 
+static void flush_for_library(j_compress_ptr jpeg) {
+    JpegEncoder *encoder = jpeg->client_data;
+    JPEG_TRY(&encoder->errors, flush(encoder, encoder->errors.error));
+}
+
+/* libjpeg does not keep `free_in_buffer` up to date for this call. */
 static boolean flush_full_buffer(j_compress_ptr jpeg) {
-    flush(jpeg, WRITE_BYTES);
+    jpeg->dest->free_in_buffer = 0;
+    flush_for_library(jpeg);
     return TRUE;
 }
 
-static void flush_rest(j_compress_ptr jpeg) {
-    flush(jpeg, WRITE_BYTES - jpeg->dest->free_in_buffer);
+/* Readies a new libjpeg object for the picture. It writes nothing. */
+static Status configure(JpegEncoder *encoder, const Shape *shape, Error *error) {
+    struct jpeg_compress_struct *jpeg = &encoder->jpeg;
+    jpeg_destroy_compress(jpeg);
+    jpeg->err = jpeg_errors_open(&encoder->errors);
+    jpeg->client_data = encoder;
+    JPEG_CATCH(&encoder->errors, error);
+    jpeg_create_compress(jpeg);
+    encoder->destination =
+        (struct jpeg_destination_mgr){NULL, 0, start_buffer, flush_full_buffer, flush_for_library};
+    jpeg->dest = &encoder->destination;
+    jpeg_configure(jpeg, encoder->base.params, shape, &encoder->base.metadata);
+    return STATUS_OK;
 }
 
 static void encode_rows(JpegEncoder *encoder, RowRange rows, const uint8_t *pixels) {
@@ -49,50 +80,80 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *pixels
     return STATUS_OK;
 }
 
-typedef struct {
-    int64_t quality;
-} JpegParams;
-
-static const Option options[] = {
-    {"quality", 0, "Q", parse_integer, offsetof(JpegParams, quality), 1, 100, .help = "1 to 100 (default 90)"},
-    {0},
-};
-
-static void write_header(JpegEncoder *encoder) {
-    struct jpeg_compress_struct *jpeg = &encoder->jpeg;
-    const Shape *shape = &encoder->base.shape;
-    const Metadata *metadata = &encoder->base.metadata;
-    int quality = (int)((const JpegParams *)encoder->base.params)->quality;
-    jpeg_create_compress(jpeg);
-    encoder->destination = (struct jpeg_destination_mgr){NULL, 0, start_buffer, flush_full_buffer, flush_rest};
-    jpeg->dest = &encoder->destination;
-    jpeg->image_width = (JDIMENSION)shape->width;
-    jpeg->image_height = (JDIMENSION)shape->height;
-    jpeg->input_components = shape->channels;
-    jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
-    jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, quality, TRUE);
-    if (quality >= JPEG_FULL_CHROMA_QUALITY)
-        jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
-    if (jpeg_holds_resolution(metadata)) {
-        jpeg->density_unit = 1;
-        jpeg->X_density = (UINT16)lround(metadata->x_dpi);
-        jpeg->Y_density = (UINT16)lround(metadata->y_dpi);
-    }
-    jpeg_start_compress(jpeg, TRUE);
-    if (jpeg_holds_profile(metadata))
-        jpeg_write_icc_profile(jpeg, metadata->icc.data, (unsigned)metadata->icc.size);
-}
-
 static Status begin_image(Encoder *base, Error *error) {
     JpegEncoder *encoder = (JpegEncoder *)base;
     base->rows.write = write_rows;
     base->rows.compresses = true;
-    encoder->jpeg.err = jpeg_errors_open(&encoder->errors);
-    encoder->jpeg.client_data = encoder;
+    TRY(configure(encoder, &base->shape, error));
     JPEG_CATCH(&encoder->errors, error);
-    write_header(encoder);
+    return jpeg_start_with_metadata(&encoder->jpeg, &base->metadata, error);
+}
+
+/* libjpeg holds back the last headers until it is first given rows, and no rows are enough. */
+static Status begin_scan(RowWriter *writer, const Shape *list, Error *error) {
+    ScanWriter *scan = (ScanWriter *)writer;
+    JpegEncoder *encoder = scan->encoder;
+    TRY(encoder->base.rows.begin(&encoder->base.rows, &scan->picture, error));
+    JPEG_CATCH(&encoder->errors, error);
+    jpeg_write_scanlines(&encoder->jpeg, NULL, 0);
     return STATUS_OK;
+}
+
+/* What fits joins the headers in libjpeg's buffer, so that a small file takes one system call. */
+static Status write_scan(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
+    JpegEncoder *encoder = ((ScanWriter *)writer)->encoder;
+    struct jpeg_destination_mgr *destination = &encoder->destination;
+    if (size > destination->free_in_buffer) {
+        TRY(flush(encoder, error));
+        return output_write(encoder->base.output, data, size, error);
+    }
+    memcpy(destination->next_output_byte, data, size);
+    destination->next_output_byte += size;
+    destination->free_in_buffer -= size;
+    return STATUS_OK;
+}
+
+static Status end_scan(RowWriter *writer, Error *error) {
+    static const uint8_t end_marker[] = {0xff, JPEG_EOI};
+    TRY(write_scan(writer, (RowRange){0}, end_marker, sizeof end_marker, error));
+    return flush(((ScanWriter *)writer)->encoder, error);
+}
+
+static void copy_codes(const JHUFF_TBL *table, JpegCodeList *list) {
+    memcpy(list->counts, table->bits + 1, sizeof list->counts);
+    memcpy(list->symbols, table->huffval, sizeof list->symbols);
+}
+
+/* Returns false for settings that the card has no kernel for. */
+static bool describe_scan(const struct jpeg_compress_struct *jpeg, JpegEncodeParams *params) {
+    *params = (JpegEncodeParams){jpeg->comp_info[0].h_samp_factor, jpeg->comp_info[0].v_samp_factor};
+    if (jpeg->optimize_coding || jpeg->scan_info || params->across > 2 || params->down > params->across)
+        return false;
+    for (int c = 0; c < jpeg->num_components; c++) {
+        const jpeg_component_info *component = &jpeg->comp_info[c];
+        if (c > 0 && component->h_samp_factor * component->v_samp_factor > 1) return false;
+        const UINT16 *steps = jpeg->quant_tbl_ptrs[component->quant_tbl_no]->quantval;
+        for (int i = 0; i < DCTSIZE2; i++) {
+            if (steps[i] > UINT8_MAX) return false;
+            params->steps[c][i] = (uint8_t)steps[i];
+        }
+    }
+    for (int table = 0; table < 2; table++) {
+        copy_codes(jpeg->dc_huff_tbl_ptrs[table], &params->dc[table]);
+        copy_codes(jpeg->ac_huff_tbl_ptrs[table], &params->ac[table]);
+    }
+    return true;
+}
+
+/* Whatever goes wrong here goes wrong again on libjpeg's way, which reports it. */
+static bool offer_to_device(Encoder *base, const Shape *shape, DeviceEncoding *encoding) {
+    JpegEncoder *encoder = (JpegEncoder *)base;
+    ScanWriter *scan = &encoder->scan;
+    *scan = (ScanWriter){{.begin = begin_scan, .write = write_scan, .end = end_scan}, encoder, *shape};
+    *encoding = (DeviceEncoding){{&jpeg_encode_op, &scan->params}, &scan->bytes};
+    Error unused;
+    return is_picture(shape) && max64(shape->width, shape->height) <= JPEG_MAX_DIMENSION &&
+           configure(encoder, shape, &unused) == STATUS_OK && describe_scan(&encoder->jpeg, &scan->params);
 }
 
 static void close_encoder(Encoder *base) {
@@ -109,9 +170,10 @@ const WriteFormat jpeg_writer = {
     .state_size = sizeof(JpegEncoder),
     .max_side = JPEG_MAX_DIMENSION,
     .fit = fit,
-    .options = options,
+    .options = jpeg_options,
     .params_size = sizeof(JpegParams),
-    .defaults = &(const JpegParams){.quality = 90},
+    .defaults = &jpeg_defaults,
+    .offer_to_device = offer_to_device,
     .begin_image = begin_image,
     .close = close_encoder,
 };

@@ -25,7 +25,8 @@ bool metadata_equal(const Metadata *a, const Metadata *b) {
     return blocks_equal(&a->icc, &b->icc) && blocks_equal(&a->exif, &b->exif) &&
            blocks_equal(&a->xmp, &b->xmp) && a->x_dpi == b->x_dpi && a->y_dpi == b->y_dpi &&
            a->orientation == b->orientation && a->timing.is_known == b->timing.is_known &&
-           a->timing.delay_ms == b->timing.delay_ms && a->timing.plays == b->timing.plays;
+           a->timing.delay_ms == b->timing.delay_ms && a->timing.plays == b->timing.plays &&
+           memcmp(a->jpeg_channels, b->jpeg_channels, sizeof a->jpeg_channels) == 0;
 }
 
 void metadata_free(Metadata *metadata) {

@@ -10,6 +10,12 @@ typedef struct {
     int plays;    /* of the whole animation; 0 for ever */
 } FrameTiming;
 
+/* How a JPEG was compressed, so that a result can be given the same quality. */
+typedef struct {
+    uint8_t across, down; /* the sampling factors; 0 for an image from another format */
+    uint16_t steps[64];   /* the quantisation table, row by row */
+} JpegChannel;
+
 /* Zeros mean that nothing is known. It owns its blocks of bytes, so copy it with metadata_copy(). */
 typedef struct {
     Bytes icc;  /* the colour profile */
@@ -18,6 +24,7 @@ typedef struct {
     double x_dpi, y_dpi;
     int orientation; /* as in EXIF */
     FrameTiming timing;
+    JpegChannel jpeg_channels[3];
 } Metadata;
 
 #define CM_PER_INCH 2.54

@@ -1,0 +1,17 @@
+/* Offers a JPEG to the card's decoder, without using up the input. */
+#pragma once
+
+#include "formats/core/decoder.h"
+#include "ops/codec/jpeg_decode.h"
+
+typedef struct {
+    RowReader bytes; /* the file, from the scan's data on */
+    JpegDecodeParams params;
+    const Input *input;
+    int64_t offset;        /* of the scan's data in a regular file */
+    const uint8_t *peeked; /* or that data itself, from a pipe */
+} JpegOffer;
+
+/* `input` stands at the start of a file whose header has `header_size` bytes. Returns false for a file that
+ * only libjpeg-turbo can decode. `decoding` points into `offer`, and lasts until the input is next used. */
+bool jpeg_offer(JpegOffer *offer, Input *input, size_t header_size, int eighths, DeviceDecoding *decoding);
