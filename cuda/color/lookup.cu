@@ -12,7 +12,7 @@ struct Table {
     const uint4 *packs;
     int pack_count;
     uint32_t last_entry;
-    // Where the run for sample i % 4 starts; images with alpha have 2 or 4 channels.
+    // Where the run for sample i % 4 starts; images with a second run have 2 or 4 channels.
     uint32_t run_of[MAX_CHANNELS];
 };
 
@@ -57,7 +57,7 @@ static Status launch_lookup(const Band *band, Error *error) {
                    entries - 1,
                    {}};
     for (int i = 0; i < MAX_CHANNELS; i++)
-        table.run_of[i] = has_alpha(&stage->in) && (i + 1) % stage->in.channels == 0 ? entries : 0;
+        table.run_of[i] = has_extra_channel(&stage->in) && (i + 1) % stage->in.channels == 0 ? entries : 0;
 
     int64_t table_bytes = int64_t(table.pack_count) * PACK_BYTES;
     int64_t packs = ceil_div(rows_bytes(&stage->out, band->out_rows), PACK_BYTES);

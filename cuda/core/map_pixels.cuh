@@ -1,33 +1,87 @@
-// The frame of kernels that change a pixel's channels. A thread takes as many pixels as one pack has
-// samples, so it loads IN whole packs and stores OUT whole packs.
-//
-// A Map is called as map(in, c) and gives output channel c from the array of a pixel's samples.
+// The frame of kernels that make each pixel from the one in the same place. A thread takes a group of as many
+// pixels as one pack has samples, so it loads and stores one whole pack for each channel.
 #pragma once
 
 #include "cuda/core/pack.cuh"
 
-template <class T, int IN, int OUT, class Map>
-__global__ void map_pixels(Map map, const uint4 *in, uint4 *out, int64_t out_packs) {
-    int64_t group = thread_index();
-    if (group * OUT >= out_packs) return;
-    auto source = load_packs<IN>(in + group * IN);
-    auto result = make_words<T, 4 * OUT>([&](int sample) {
-        uint32_t pixel[IN];
-#pragma unroll
-        for (int c = 0; c < IN; c++)
-            pixel[c] = source.template sample<T>(sample / OUT * IN + c);
-        return map(pixel, sample % OUT);
-    });
-#pragma unroll
-    for (int p = 0; p < OUT; p++)
-        if (group * OUT + p < out_packs) out[group * OUT + p] = result.pack(p);
+extern "C" {
+#include "ops/core/pixels.h"
 }
 
-template <class T, int IN, int OUT, class Map>
-Status launch_map_pixels(const Band *band, Map map, Error *error) {
-    constexpr int THREADS = 256;
-    int64_t packs = ceil_div(rows_bytes(&band->stage->out, band->out_rows), PACK_BYTES);
-    return launch(map_pixels<T, IN, OUT, Map>, {ceil_div(packs, OUT * THREADS), THREADS}, stream_of(band),
-                  error, map, reinterpret_cast<const uint4 *>(band->in), reinterpret_cast<uint4 *>(band->out),
-                  packs);
+constexpr int MAP_THREADS = 256;
+
+template <class T>
+constexpr int GROUP_PIXELS = PACK_BYTES / sizeof(T);
+
+template <class T, int WORDS>
+__device__ Samples pixel_of(const Words<WORDS> &group, int index) {
+    Samples pixel = {};
+#pragma unroll
+    for (int c = 0; c < WORDS / 4; c++)
+        pixel.at[c] = group.template sample<T>(index * (WORDS / 4) + c);
+    return pixel;
+}
+
+// Stores the group whose pixel i is `make(i)`. Every thread of a warp must call this, for consecutive groups.
+template <class T, int CHANNELS, class Make>
+__device__ void store_group(uint4 *out, int64_t group, int64_t out_packs, Make make) {
+    Samples pixels[GROUP_PIXELS<T>];
+#pragma unroll
+    for (int i = 0; i < GROUP_PIXELS<T>; i++)
+        pixels[i] = make(i);
+    auto words = make_words<T, 4 * CHANNELS>([&](int i) { return pixels[i / CHANNELS].at[i % CHANNELS]; });
+    if constexpr (CHANNELS == 1) {
+        if (group < out_packs) out[group] = words.pack();
+    } else {
+        // The warp trades packs, so that each store is one unbroken run. An odd stride spares the banks.
+        __shared__ uint4 traded[MAP_THREADS][CHANNELS | 1];
+        int lane = threadIdx.x % WARP;
+#pragma unroll
+        for (int p = 0; p < CHANNELS; p++)
+            traded[threadIdx.x][p] = words.pack(p);
+        __syncwarp();
+#pragma unroll
+        for (int p = 0; p < CHANNELS; p++) {
+            int pack = p * WARP + lane;
+            int64_t to = (group - lane) * CHANNELS + pack;
+            if (to < out_packs) out[to] = traded[threadIdx.x - lane + pack / CHANNELS][pack % CHANNELS];
+        }
+        __syncwarp();
+    }
+}
+
+// The sizes of a launch over a band's output.
+struct Groups {
+    int64_t out_packs, count;
+
+    explicit Groups(const Band *band)
+        : out_packs(ceil_div(rows_bytes(&band->stage->out, band->out_rows), PACK_BYTES)),
+          count(ceil_div(out_packs, band->stage->out.channels)) {}
+
+    Grid grid() const {
+        return {ceil_div(count, MAP_THREADS), MAP_THREADS};
+    }
+
+    // The group that a thread loads: those past the end take the last.
+    __device__ int64_t loaded(int64_t group) const {
+        return min64(group, count - 1);
+    }
+};
+
+template <class T, int IN, int OUT, class Params, Samples (*MAP)(Samples, const Params *, Layout)>
+__global__ void __launch_bounds__(MAP_THREADS)
+    map_pixels(Params params, Layout layout, const uint4 *in, uint4 *out, Groups groups) {
+    auto source = load_packs<IN>(in + groups.loaded(thread_index()) * IN);
+    store_group<T, OUT>(out, thread_index(), groups.out_packs, [&](int i) {
+        return MAP(pixel_of<T>(source, i), &params, fixed_layout(layout, IN, sizeof(T) == 2));
+    });
+}
+
+// MAP is the function that the op's CPU code calls too. It gets the stage's parameters and the input's layout.
+template <class T, int IN, int OUT, class Params, Samples (*MAP)(Samples, const Params *, Layout)>
+Status launch_map_pixels(const Band *band, Error *error) {
+    Groups groups(band);
+    return launch(map_pixels<T, IN, OUT, Params, MAP>, groups.grid(), stream_of(band), error,
+                  *static_cast<const Params *>(band->stage->params), layout_of(&band->stage->in),
+                  reinterpret_cast<const uint4 *>(band->in), reinterpret_cast<uint4 *>(band->out), groups);
 }

@@ -4,7 +4,9 @@
 #include "ops/engine/plan.h"
 
 /* Adds the stages that give the plan's picture the channels and maxval of `target`. Alpha that must go is
- * flattened on the plan's background, and alpha that must come is opaque. */
+ * flattened on the plan's background, and alpha that must come is opaque. A channel of data that must go is
+ * dropped, and one that must come is 0. Where both have a second or fourth channel, it stays, with the target's
+ * meaning. */
 Status plan_conform(Plan *plan, Shape target, Error *error);
 
 /* Returns the nearest picture that a format holds. */

@@ -7,18 +7,19 @@
 #endif
 
 static Status allocate_runs(Stage *stage, Error *error) {
-    int runs = has_alpha(&stage->in) ? 2 : 1;
+    int runs = has_extra_channel(&stage->in) ? 2 : 1;
     return stage_allocate_table(stage, runs * value_count(&stage->in) * sample_bytes(stage->out.type), error);
 }
 
 Status stage_become_lookup(Stage *stage, SampleMap color, SampleMap alpha, Error *error) {
     int64_t entries = value_count(&stage->in);
     bool wide = stage->out.type == SAMPLE_U16;
+    SampleMap last = has_alpha(&stage->in) ? alpha : color;
     TRY(allocate_runs(stage, error));
     for (uint32_t value = 0; value <= stage->in.maxval; value++) {
         put_sample(stage->table, value, wide, color(stage, value));
-        if (has_alpha(&stage->in))
-            put_sample(stage->table, entries + value, wide, alpha ? alpha(stage, value) : value);
+        if (has_extra_channel(&stage->in))
+            put_sample(stage->table, entries + value, wide, last ? last(stage, value) : value);
     }
     return stage_become(stage, &lookup_op, NULL, error);
 }
@@ -30,7 +31,7 @@ static uint32_t entry_of(const Stage *stage, int run, uint32_t value) {
 static Status absorb(Stage *stage, const Stage *next, Error *error) {
     Stage both = {.in = stage->in, .out = next->out};
     TRY(allocate_runs(&both, error));
-    for (int run = 0; run <= has_alpha(&stage->in); run++)
+    for (int run = 0; run <= has_extra_channel(&stage->in); run++)
         for (uint32_t value = 0; value <= stage->in.maxval; value++)
             put_sample(both.table, run * value_count(&stage->in) + value, both.out.type == SAMPLE_U16,
                        entry_of(next, run, entry_of(stage, run, value)));
@@ -49,7 +50,7 @@ ALWAYS_INLINE void look_up(const Band *band, bool wide_in, bool wide_out) {
 #pragma GCC unroll 8
     for (int64_t i = 0; i < count; i++)
         put_sample(out, i, wide_out, get_sample(table, get_sample(in, i, wide_in), wide_out));
-    if (!has_alpha(shape)) return;
+    if (!has_extra_channel(shape)) return;
     for (int64_t i = shape->channels - 1, step = shape->channels, run = value_count(shape); i < count;
          i += step)
         put_sample(out, i, wide_out, get_sample(table, run + get_sample(in, i, wide_in), wide_out));
@@ -79,7 +80,8 @@ TARGET_AVX2 static inline __m256i look_up_32(__m256i bytes, const uint8_t *table
 TARGET_AVX2 static Status lookup_avx2(const Band *band, Error *error) {
     const Stage *stage = band->stage;
     int64_t count = band_in_samples(band);
-    if (stage->in.type != SAMPLE_U8 || stage->out.type != SAMPLE_U8 || has_alpha(&stage->in) || count < 32)
+    if (stage->in.type != SAMPLE_U8 || stage->out.type != SAMPLE_U8 || has_extra_channel(&stage->in) ||
+        count < 32)
         return lookup_plain(band, error);
     for (int64_t next = 0; next < count; next += 32) {
         int64_t at = min64(next, count - 32);

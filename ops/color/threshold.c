@@ -8,19 +8,6 @@
 #include "ops/filter/sauvola.h"
 #include "ops/measure/histogram.h"
 
-typedef enum { THRESHOLD_VALUE, THRESHOLD_PERCENT, THRESHOLD_OTSU, THRESHOLD_SAUVOLA } ThresholdKind;
-
-typedef struct {
-    ThresholdKind kind;
-    double number; /* V or P */
-} Level;
-
-typedef struct {
-    Level level;
-    int64_t window; /* 0 unless given */
-    double k;       /* NaN unless given */
-} ThresholdParams;
-
 static Status parse_level(const Option *option, const char *text, void *field, Error *error) {
     Level *level = field;
     const char *after_whole = text, *after_real = text;

@@ -3,4 +3,8 @@
 
 #include "ops/engine/op.h"
 
-extern const Op invert_op, gamma_op, normalize_op, equalize_op;
+/* Its parameter is a double. */
+extern const Op gamma_op;
+
+/* A step gives these no parameters. */
+extern const Op invert_op, normalize_op, equalize_op;

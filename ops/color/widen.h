@@ -1,15 +1,22 @@
-/* Gives a picture more channels: gray becomes colour, and opaque alpha is added where there was none. */
+/* Gives a picture more channels: gray becomes colour, and opaque alpha or a channel of zero data is added. */
 #pragma once
 
+#include "ops/core/pixels.h"
 #include "ops/engine/op.h"
 
-/* Its parameter is an int, the channels of the result. */
+/* Its parameter is a Shape with the channels of the result, and the picture's maxval. */
 extern const Op widen_op;
 
-enum { NO_SOURCE_CHANNEL = -1 };
+SHARED_FN Samples widen_pixel(Samples pixel, const Shape *target, Layout layout) {
+    uint32_t added = target->last_is_data ? 0 : layout.maxval;
+    uint32_t last = layout.channels == 2 ? pixel.at[1] : added;
+    Samples wider = {{pixel.at[0], pixel.at[0], pixel.at[0], last}};
+    if (layout.channels == 3) wider.at[1] = pixel.at[1], wider.at[2] = pixel.at[2];
+    return wider;
+}
 
-/* Which of a pixel's `from` channels gives channel `channel` of `to`. New alpha has none. */
-SHARED_FN int source_channel(int channel, int from, int to) {
-    if (to % 2 == 0 && channel == to - 1) return from % 2 == 0 ? from - 1 : NO_SOURCE_CHANNEL;
-    return from >= 3 ? channel : 0;
+/* The same where gray stays gray. */
+SHARED_FN Samples widen_gray_pixel(Samples pixel, const Shape *target, Layout layout) {
+    pixel.at[1] = widen_pixel(pixel, target, layout).at[3];
+    return pixel;
 }

@@ -43,7 +43,7 @@ static Status plan(Stage *stage, Error *error) {
                     {place_along(back->width, front.width, params->gravity % 3, params->offset.x),
                      place_along(back->height, front.height, params->gravity / 3, params->offset.y)}};
     front = picture_shape(front.width, front.height, color_channels(back) + 1, back->maxval);
-    return stage_convert_operand(stage, &front, error);
+    return convert_operand(&stage->operand, &(Conversion){front}, error);
 }
 
 ALWAYS_INLINE void lay_rows(Overlap overlap, int channels, uint32_t maxval, bool wide) {

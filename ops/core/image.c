@@ -10,9 +10,15 @@ Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval
                    .maxval = maxval};
 }
 
+Shape with_layout_of(Shape picture, const Shape *layout) {
+    Shape changed = picture_shape(picture.width, picture.height, layout->channels, layout->maxval);
+    changed.last_is_data = has_data_channel(layout);
+    return changed;
+}
+
 bool same_shape(const Shape *a, const Shape *b) {
     return a->width == b->width && a->height == b->height && a->channels == b->channels && a->type == b->type &&
-           a->maxval == b->maxval && a->is_list == b->is_list;
+           a->maxval == b->maxval && a->is_list == b->is_list && has_alpha(a) == has_alpha(b);
 }
 
 Shape list_shape(int64_t length, SampleType type, uint32_t maxval) {

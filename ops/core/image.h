@@ -74,6 +74,10 @@ SHARED_FN bool has_alpha(const Shape *shape) {
     return has_extra_channel(shape) && !shape->last_is_data;
 }
 
+SHARED_FN bool has_data_channel(const Shape *shape) {
+    return has_extra_channel(shape) && shape->last_is_data;
+}
+
 SHARED_FN int color_channels(const Shape *shape) {
     return shape->channels >= 3 ? 3 : 1;
 }
@@ -101,6 +105,9 @@ SHARED_FN uint32_t rescale_sample(uint32_t value, uint32_t old_maxval, uint32_t 
 
 /* A picture whose sample type is the narrowest that holds `maxval`. */
 Shape picture_shape(int64_t width, int64_t height, int channels, uint32_t maxval);
+
+/* A picture of the same size, with the channels, their meaning and the maxval of `layout`. */
+Shape with_layout_of(Shape picture, const Shape *layout);
 
 bool same_shape(const Shape *a, const Shape *b);
 

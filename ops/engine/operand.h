@@ -19,7 +19,8 @@ struct Operand {
     Bytes images, pixels;
     pthread_mutex_t lock; /* over the next two */
     Buffer on_device;
-    Operand *converted; /* the same images in other layouts, as a list */
+    Operand *converted;      /* the same images in other layouts, as a list */
+    uint64_t conversion_key; /* tells the members of that list apart */
 };
 
 /* NULL when memory runs out. */

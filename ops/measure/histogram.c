@@ -30,7 +30,7 @@ static int64_t *counts_of(const Stage *stage, int channel) {
 const int64_t *histogram_cumulate_colors(Stage *stage) {
     int64_t total = 0, *up_to = stage->totals;
     for (uint32_t value = 0; value <= stage->in.maxval; value++) {
-        for (int c = 0; c < color_channels(&stage->in); c++)
+        for (int c = 0; c < stage->in.channels - has_alpha(&stage->in); c++)
             total += counts_of(stage, c)[value];
         up_to[value] = total;
     }

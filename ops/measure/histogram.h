@@ -5,5 +5,6 @@
 
 extern const Op histogram_op, stats_op;
 
-/* Turns a finished stage's totals into the number of colour samples up to each value, and returns them. */
+/* Turns a finished stage's totals into the number of samples up to each value, alpha aside, and returns them.
+ */
 const int64_t *histogram_cumulate_colors(Stage *stage);

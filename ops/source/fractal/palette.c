@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "ops/color/widen.h"
 #include "ops/engine/operand.h"
 #include "ops/source/fractal/scene.h"
 
@@ -39,9 +38,9 @@ static uint32_t from_image(const Operand *image, double phase, int channel) {
     for (int side = 0; side < 2; side++) {
         int64_t x = min64((int64_t)place + side, shape->width - 1);
         double weight = side ? place - floor(place) : 1 - (place - floor(place));
-        mixed += weight * get_sample(operand_pixels(image, 0),
-                                     x * shape->channels + source_channel(channel, shape->channels, 3),
-                                     shape->type == SAMPLE_U16);
+        mixed +=
+            weight * get_sample(operand_pixels(image, 0), x * shape->channels + channel % color_channels(shape),
+                                shape->type == SAMPLE_U16);
     }
     return (uint32_t)(mixed * 255 / shape->maxval + .5);
 }
