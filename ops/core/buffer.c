@@ -4,6 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "ops/core/cgroup.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { HUGE_PAGE = 2 << 20 };
 
 static Status allocate_on_host(size_t size, void **block, Error *error) {
@@ -18,11 +24,24 @@ static Status allocate_on_host(size_t size, void **block, Error *error) {
 const Memory host_memory = {allocate_on_host, free};
 
 int64_t host_memory_bytes(void) {
-    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    int64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    return min64(installed, cgroup_memory_bytes(&own_cgroups));
+}
+
+/* Has AddressSanitizer, if it is built in, treat the buffer as if it had been allocated for `size` bytes. */
+static void allow_only(const Buffer *buffer, int64_t size) {
+#ifdef __SANITIZE_ADDRESS__
+    int64_t allowed = round_up(size, 16);
+    ASAN_UNPOISON_MEMORY_REGION(buffer->data + BUFFER_MARGIN, (size_t)allowed);
+    ASAN_POISON_MEMORY_REGION(buffer->data + BUFFER_MARGIN + allowed, (size_t)(buffer->capacity - allowed));
+#endif
 }
 
 Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
-    if (buffer->data && size <= buffer->capacity) return STATUS_OK;
+    if (buffer->data && size <= buffer->capacity) {
+        allow_only(buffer, size);
+        return STATUS_OK;
+    }
     buffer_free(buffer);
     int64_t capacity = round_up(size, 16);
     void *block = NULL;
@@ -33,7 +52,10 @@ Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
 }
 
 void buffer_free(Buffer *buffer) {
-    if (buffer->data) buffer->memory->release(buffer->data - BUFFER_MARGIN);
+    if (buffer->data) {
+        allow_only(buffer, buffer->capacity);
+        buffer->memory->release(buffer->data - BUFFER_MARGIN);
+    }
     buffer->data = NULL;
     buffer->capacity = 0;
 }

@@ -14,6 +14,8 @@ typedef struct {
 } Memory;
 
 extern const Memory host_memory;
+
+/* The memory that this process may use: the machine's, capped by the limit of its cgroups. */
 int64_t host_memory_bytes(void);
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     int64_t capacity;
 } Buffer;
 
-/* Makes room for `size` bytes. Growing loses the contents. */
+/* Makes room for `size` bytes, and only so many may be used until the next call: AddressSanitizer checks that.
+ * Growing past the capacity loses the contents. It fails if memory runs out, leaving the buffer empty. */
 Status buffer_reserve(Buffer *buffer, int64_t size, Error *error);
 void buffer_free(Buffer *buffer);
