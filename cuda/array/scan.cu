@@ -33,16 +33,31 @@ static __global__ void find_overflow(const void *in, SampleType type, const int6
         if (add_overflows(sums[i], integer_sample(in, i + inclusive, type))) *note = 1;
 }
 
+// Each chunk's sums start from zero. This adds the total of all that comes before `first`.
+static __global__ void carry_into_chunk(const void *in, SampleType type, bool inclusive, int64_t *sums,
+                                        int64_t first, int count) {
+    WrappingAdd add;
+    int64_t carry = add(sums[first - 1], inclusive ? 0 : integer_sample(in, first - 1, type));
+    for (int64_t i = first + thread_index(); i < first + count; i += grid_threads())
+        sums[i] = add(sums[i], carry);
+}
+
+// CUB adds in the type that WrappingAdd returns, however narrow the input.
 template <class Input>
 static Status scan_with_cub(const Band *band, Input in, Error *error) {
     bool inclusive = static_cast<const ScanParams *>(band->stage->params)->inclusive;
     auto *out = reinterpret_cast<int64_t *>(band->out);
-    int64_t count = band_in_samples(band);
-    return call_cub(band, 0, 0, error, [&](void *scratch, size_t &size) {
-        return inclusive ? cub::DeviceScan::InclusiveScanInit(scratch, size, in, out, WrappingAdd(), int64_t(0),
-                                                              count, stream_of(band))
-                         : cub::DeviceScan::ExclusiveScan(scratch, size, in, out, WrappingAdd(), int64_t(0),
-                                                          count, stream_of(band));
+    return for_each_chunk(band_in_samples(band), [&](int64_t first, int count) {
+        TRY(call_cub(band, 0, 0, error, [&](void *scratch, size_t &size) {
+            return inclusive
+                       ? cub::DeviceScan::InclusiveScan(scratch, size, in + first, out + first, WrappingAdd(),
+                                                        count, stream_of(band))
+                       : cub::DeviceScan::ExclusiveScan(scratch, size, in + first, out + first, WrappingAdd(),
+                                                        int64_t(0), count, stream_of(band));
+        }));
+        if (first == 0) return STATUS_OK;
+        return launch(carry_into_chunk, {resident_blocks(ceil_div(count, THREADS), 8), THREADS},
+                      stream_of(band), error, band->in, band->stage->in.type, inclusive, out, first, count);
     });
 }
 

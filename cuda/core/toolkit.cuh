@@ -6,6 +6,9 @@
 #ifdef __CUDACC__
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+
+// The scans, selections and reductions of CUDA 12.0 count in `int`, so longer arrays go in chunks of this many.
+constexpr int CUB_CHUNK = 1 << 30;
 #endif
 
 // An iterator over function(0), function(1) and so on.
@@ -22,6 +25,15 @@ Status call_cub(const Band *band, int64_t kept_bytes, int64_t least_bytes, Error
     CUDA_TRY(call(nullptr, size));
     TRY(buffer_reserve(band->scratch, max64(kept_bytes + int64_t(size), least_bytes), error));
     CUDA_TRY(call(band->scratch->data + kept_bytes, size));
+    return STATUS_OK;
+}
+
+// Calls `body` with (int64_t first, int count) for each chunk of an array, in order. An empty array is one
+// chunk.
+template <class Body>
+Status for_each_chunk(int64_t count, Body body) {
+    for (int64_t first = 0; first == 0 || first < count; first += CUB_CHUNK)
+        TRY(body(first, int(min64(count - first, CUB_CHUNK))));
     return STATUS_OK;
 }
 

@@ -115,16 +115,29 @@ struct Add {
     }
 };
 
+template <class Total>
+__global__ void add_to_total(const Total *sum, Total *total) {
+    *total += *sum;
+}
+
+template <class T, class Input, class Total>
+static Status reduce_with_cub(const Band *band, Input input, int64_t terms, Total *total, Error *error) {
+    return for_each_chunk(terms, [&](int64_t first, int count) {
+        auto sum = [&] { return first == 0 ? total : reinterpret_cast<Total *>(band->scratch->data); };
+        TRY(call_cub(band, sizeof(Total), 0, error, [&](void *scratch, size_t &size) {
+            return cub::DeviceReduce::Reduce(scratch, size, input + first, sum(), count, Add(), T(0),
+                                             stream_of(band));
+        }));
+        return first == 0 ? STATUS_OK
+                          : launch(add_to_total<Total>, {1, 1}, stream_of(band), error, sum(), total);
+    });
+}
+
 template <class T, class Total>
 static Status reduce(const Band *band, Terms<T> terms, Total *total, Error *error) {
     int method = static_cast<const SumParams *>(band->stage->params)->method.index;
     if (method != SUM_CUB) return reduce_by_trees(band, method, terms, total, error);
-    auto with_cub = [&](auto input) {
-        return call_cub(band, 0, 0, error, [&](void *scratch, size_t &size) {
-            return cub::DeviceReduce::Reduce(scratch, size, input, total, terms.count, Add(), T(0),
-                                             stream_of(band));
-        });
-    };
+    auto with_cub = [&](auto input) { return reduce_with_cub<T>(band, input, terms.count, total, error); };
     // Given a plain pointer, CUB loads 16 bytes at a time.
     using Plain = std::conditional_t<std::is_same_v<T, float>, float, int32_t>;
     if (terms.step == 1 && sample_bytes(terms.type) == 4)

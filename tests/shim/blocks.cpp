@@ -1,8 +1,6 @@
 // Runs a grid one block at a time. Each thread runs until it meets a barrier, and each warp as far as it can
 // before the next starts, so a missing barrier shows as a wrong result. Odd blocks run their warps backwards.
-#include <stdio.h>
-
-#include "tests/shim/cuda_runtime.h"
+#include "tests/shim/card.h"
 #include "tests/shim/fiber.h"
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
@@ -55,10 +53,8 @@ void run_warp(unsigned first, unsigned end) {
             fiber_switch(scheduler, threads[t].fiber);
         }
         released = release(first, end, AT_WARP_BARRIER);
-        if (released != 0 && released != end - first) {
-            fprintf(stderr, "shim: only %u lanes reached a shuffle or __syncwarp\n", released);
-            abort();
-        }
+        if (released != 0 && released != end - first)
+            card_misused("only part of a warp reached a shuffle, a vote or __syncwarp");
     }
 }
 

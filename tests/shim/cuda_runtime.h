@@ -1,5 +1,6 @@
 // Stands in for the CUDA runtime, so that the real .cu files compile for the host and run under its sanitizers.
-// It cannot show memory ordering or speed; the same tests run on a card for that.
+// It cannot show speed, memory ordering, or a race between the kernels of two streams; the same tests run on
+// a card for that.
 //
 // An empty CUDA_VISIBLE_DEVICES hides the pretend card. These variables plant faults:
 //   SHIM_CARD_BYTES=N     the card has only so much memory

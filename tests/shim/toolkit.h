@@ -7,6 +7,9 @@
 #include <numeric>
 #include <type_traits>
 
+// Small, so that the tests' arrays are cut into chunks too.
+constexpr int CUB_CHUNK = 20000;
+
 namespace thrust {
 
 template <class Function>
@@ -30,6 +33,9 @@ struct counting_iterator {
     T operator[](int64_t i) const {
         return first + i;
     }
+    counting_iterator operator+(int64_t distance) const {
+        return counting_iterator(first + distance);
+    }
 };
 
 template <class Function>
@@ -39,8 +45,10 @@ Tabulated<Function> make_transform_iterator(counting_iterator<int64_t> counter, 
 
 namespace cuda {
 struct Policy {
-    Policy on(cudaStream_t) const {
-        return *this;
+    cudaStream_t stream = nullptr;
+
+    Policy on(cudaStream_t chosen) const {
+        return {chosen};
     }
 };
 constexpr Policy par;
@@ -56,13 +64,13 @@ void scan_with(In in, int64_t count, Out *out, std::common_type_t<Out> sum, Add 
 }
 
 template <class In, class Add>
-void inclusive_scan(cuda::Policy, In in, In end, int64_t *out, Add add) {
-    scan_with(in, end.first - in.first, out, 0, add, true);
+void inclusive_scan(cuda::Policy policy, In in, In end, int64_t *out, Add add) {
+    shim_on_card(policy.stream, [&] { scan_with(in, end.first - in.first, out, 0, add, true); });
 }
 
 template <class In, class Add>
-void exclusive_scan(cuda::Policy, In in, In end, int64_t *out, int64_t start, Add add) {
-    scan_with(in, end.first - in.first, out, start, add, false);
+void exclusive_scan(cuda::Policy policy, In in, In end, int64_t *out, int64_t start, Add add) {
+    shim_on_card(policy.stream, [&] { scan_with(in, end.first - in.first, out, start, add, false); });
 }
 
 } // namespace thrust
@@ -71,25 +79,28 @@ namespace cub {
 
 // Asks for some scratch and spoils it, as the real one would.
 template <class Work>
-cudaError_t with_scratch(void *scratch, size_t &size, Work work) {
+cudaError_t with_scratch(void *scratch, size_t &size, cudaStream_t stream, Work work) {
     size = 1000;
     if (!scratch) return cudaSuccess;
-    memset(scratch, 0xee, size);
-    work();
-    return cudaSuccess;
+    return shim_on_card(stream, [&] {
+        memset(scratch, 0xee, size);
+        work();
+    });
 }
 
+// Counts are `int`, as in the oldest toolkit that we support. Only its sort takes more.
 struct DeviceScan {
     template <class In, class Out>
-    static cudaError_t ExclusiveSum(void *scratch, size_t &size, In in, Out *out, int count, cudaStream_t) {
-        return with_scratch(scratch, size,
+    static cudaError_t ExclusiveSum(void *scratch, size_t &size, In in, Out *out, int count,
+                                    cudaStream_t stream) {
+        return with_scratch(scratch, size, stream,
                             [&] { thrust::scan_with(in, count, out, Out(), std::plus<>(), false); });
     }
 
     template <class In, class Out, class Add>
     static cudaError_t InclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, int count,
-                                     cudaStream_t) {
-        return with_scratch(scratch, size, [&] {
+                                     cudaStream_t stream) {
+        return with_scratch(scratch, size, stream, [&] {
             for (int i = 0; i < count; i++)
                 out[i] = i == 0 ? Out(in[0]) : Out(add(out[i - 1], in[i]));
         });
@@ -102,23 +113,18 @@ struct DeviceScan {
     }
 
     template <class In, class Out, class Add, class T>
-    static cudaError_t ExclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, T start,
-                                     int64_t count, cudaStream_t) {
-        return with_scratch(scratch, size, [&] { thrust::scan_with(in, count, out, start, add, false); });
-    }
-
-    template <class In, class Add>
-    static cudaError_t InclusiveScanInit(void *scratch, size_t &size, In in, int64_t *out, Add add,
-                                         int64_t start, int64_t count, cudaStream_t) {
-        return with_scratch(scratch, size, [&] { thrust::scan_with(in, count, out, start, add, true); });
+    static cudaError_t ExclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, T start, int count,
+                                     cudaStream_t stream) {
+        return with_scratch(scratch, size, stream,
+                            [&] { thrust::scan_with(in, count, out, start, add, false); });
     }
 };
 
 struct DeviceReduce {
     template <class In, class Out, class Add, class T>
-    static cudaError_t Reduce(void *scratch, size_t &size, In in, Out *out, int64_t count, Add add, T start,
-                              cudaStream_t) {
-        return with_scratch(scratch, size, [&] {
+    static cudaError_t Reduce(void *scratch, size_t &size, In in, Out *out, int count, Add add, T start,
+                              cudaStream_t stream) {
+        return with_scratch(scratch, size, stream, [&] {
             *out = start;
             for (int64_t i = 0; i < count; i++)
                 *out = add(*out, in[i]);
@@ -128,9 +134,9 @@ struct DeviceReduce {
 
 struct DeviceSelect {
     template <class In, class Out, class Test>
-    static cudaError_t If(void *scratch, size_t &size, In in, Out out, int64_t *kept, int64_t count, Test test,
-                          cudaStream_t) {
-        return with_scratch(scratch, size, [&] {
+    static cudaError_t If(void *scratch, size_t &size, In in, Out out, int64_t *kept, int count, Test test,
+                          cudaStream_t stream) {
+        return with_scratch(scratch, size, stream, [&] {
             *kept = 0;
             for (int64_t i = 0; i < count; i++)
                 if (test(in[i])) out[(*kept)++] = in[i];
@@ -153,8 +159,8 @@ struct DeviceRadixSort {
 
     template <class T>
     static cudaError_t SortKeys(void *scratch, size_t &size, const T *in, T *out, int64_t count, int first_bit,
-                                int end_bit, cudaStream_t) {
-        return with_scratch(scratch, size, [&] {
+                                int end_bit, cudaStream_t stream) {
+        return with_scratch(scratch, size, stream, [&] {
             std::stable_sort(out, std::copy(in, in + count, out), [&](T a, T b) {
                 return order_of(a, first_bit, end_bit) < order_of(b, first_bit, end_bit);
             });
