@@ -9,6 +9,7 @@
 #include "cuda/methods/methods.cuh"
 
 extern "C" {
+#include "ops/source/fractal/shade.h"
 #include "ops/source/mandel.h"
 }
 

@@ -1,6 +1,7 @@
 #include "ops/source/mandel.h"
 
 #include "ops/source/fractal/precise.h"
+#include "ops/source/fractal/shade.h"
 #include "ops/source/mandel_lanes.h"
 
 static const char *const methods[] = {"default", "1", "2", "3", "4", NULL};

@@ -1,8 +1,6 @@
 /* The Mandelbrot set in float32. Every operation below is rounded by itself, on every device. */
 #pragma once
 
-#include <math.h>
-
 #include "ops/core/geometry.h"
 #include "ops/engine/method.h"
 #include "ops/engine/op.h"
@@ -47,8 +45,4 @@ SHARED_FN int32_t mandel_count_from(Complex c, Complex z, int32_t count, int32_t
     for (; count < limit && !mandel_escaped(z); count++)
         z = mandel_step(z, c);
     return count;
-}
-
-SHARED_FN uint8_t mandel_shade(int32_t count, int32_t limit) {
-    return (uint8_t)(int32_t)(255.f * sqrtf((float)count / (float)limit));
 }

@@ -1,8 +1,13 @@
 /* From escapes to colours, with only arithmetic that every device rounds alike. */
 #pragma once
 
+#include <math.h>
+
 #include "ops/source/fractal/scene.h"
-#include "ops/source/mandel.h"
+
+SHARED_FN uint8_t mandel_shade(int32_t count, int32_t limit) {
+    return (uint8_t)(int32_t)(255.f * sqrtf((float)count / (float)limit));
+}
 
 /* To seven digits, for positive numbers. The libraries' logarithms differ between devices. */
 SHARED_FN double portable_log2(double value) {
