@@ -9,14 +9,15 @@
 # make races      ThreadSanitizer
 # make lint       formatters and linters
 #
-# CUDA=1 makes a missing nvcc an error, CUDA=0 leaves CUDA out. CUDA_ARCH="86 90" narrows the cards.
-# NVJPEG_INCLUDE=DIR says where nvjpeg.h is, if the toolkit lacks it.
+# CUDA=1 makes a missing or unusable nvcc an error, CUDA=0 leaves CUDA out. V=1 shows whole commands.
+# CUDA_ARCH="86 90" or CUDA_ARCH=all builds for other cards than the one that is present.
 # WERROR=1 makes warnings errors. SANITIZE=address,undefined builds with sanitizers. BUILD=DIR moves the output.
 
 BUILD ?= build
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CFLAGS ?= -O3
 CXXFLAGS ?= -O2
+# The options of one letter that make was given, such as -n and -s.
+MAKE_LETTERS := $(firstword -$(MAKEFLAGS))
 MAKEFLAGS += --no-builtin-rules
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += --jobs=$(shell nproc)
@@ -24,21 +25,29 @@ endif
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all deps demo install uninstall deb clean FORCE
+.PHONY: all kernels deps demo install uninstall deb clean FORCE
 
-HAVE_NVCC := $(if $(NVCC),$(shell command -v $(NVCC)))
-ifeq ($(CUDA)$(HAVE_NVCC),1)
-$(error CUDA=1, but nvcc was not found; install the CUDA toolkit or set NVCC)
+# Packages are installed while this file is read, because what follows asks the compilers and pkg-config.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+ifeq ($(findstring n,$(MAKE_LETTERS)),)
+$(shell tests/install-deps build $(or $(filter-out deps,$(MAKECMDGOALS)),test) >&2)
+$(if $(filter 0,$(.SHELLSTATUS)),,$(error packages are missing))
 endif
-WITH_CUDA := $(if $(filter 0,$(CUDA)),,$(HAVE_NVCC))
+endif
+
+include cuda/toolkit.mk
+
+# Begins a command, so that it shows as one short line: $(call brief,VERB,FILE)
+brief = $(if $(V),,@$(if $(findstring s,$(MAKE_LETTERS)),,printf '  %-5s %s\n' $(1) $(2);))
 
 # Contraction and fast math would make the bytes depend on the device.
 COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread -MMD -MP \
-	$(if $(SANITIZE),-g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+	$(if $(SANITIZE),-g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+# GCC defines this by itself, and Clang does not.
+COMMON_FLAGS += $(if $(findstring address,$(SANITIZE)),-D__SANITIZE_ADDRESS__)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-# Asked for late, because `make deps` may be about to install Pango.
-PANGO_FLAGS = $(eval PANGO_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I pangoft2)))$(PANGO_FLAGS)
-C_FLAGS = -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(PANGO_FLAGS) \
+PANGO_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I pangoft2 2>/dev/null))
+C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes $(PANGO_FLAGS) \
 	$(CPPFLAGS) $(CFLAGS)
 # The server and its clients tell their versions apart by the build ID.
 LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
@@ -49,53 +58,38 @@ HOST_SOURCES := $(sort $(shell find ops formats cli -name '*.c'))
 CUDA_SOURCES := $(sort $(shell find cuda -name '*.cu'))
 MAIN_OBJECT := $(call objects,cli/main.c)
 HOST_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(HOST_SOURCES)))
-
-ifdef WITH_CUDA
-CUDA_ARCH ?= $(filter 75 80 86 89 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
-ARCHS := $(subst sm_,,$(CUDA_ARCH))
-# Cards with no machine code here compile the PTX, which must not be newer than they are.
-PTX_ARCH := $(firstword $(filter 90,$(ARCHS)) $(lastword $(ARCHS)))
-NVCC_FLAGS := -std=c++17 -O3 -I. -DCCCL_DISABLE_NVTX -fmad=false -MMD -MP -Xfatbin -compress-all \
-	-Xcompiler -ffp-contract=off,-Wall $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
-	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
-	-gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
-	-DCUDA_TARGETS='"$(addprefix sm_,$(ARCHS)) and PTX"' $(addprefix -I,$(NVJPEG_INCLUDE)) $(NVCCFLAGS)
-CUDA_ROOT := $(dir $(realpath $(HAVE_NVCC)))..
-DEVICE_OBJECTS := $(call objects,$(CUDA_SOURCES))
-# The static C++ runtime saves every command the loading of the shared one.
-DEVICE_LIBS := -L$(CUDA_ROOT)/lib64 -L$(CUDA_ROOT)/lib -lcudart_static -l:libstdc++.a -static-libgcc -ldl -lrt
-else
-DEVICE_OBJECTS := $(call objects,cuda/absent.c)
-endif
+DEVICE_OBJECTS := $(call objects,$(if $(WITH_CUDA),$(CUDA_SOURCES),cuda/absent.c))
 
 all: $(BUILD)/gpuimg
+kernels: $(DEVICE_OBJECTS)
 
-$(BUILD)/gpuimg: $(MAIN_OBJECT) $(HOST_OBJECTS) $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
-	$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
+# The kernels come first because they take longest.
+$(BUILD)/gpuimg: $(DEVICE_OBJECTS) $(MAIN_OBJECT) $(HOST_OBJECTS) $(BUILD)/nvcc.flags
+	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
 ifndef WITH_CUDA
-	@echo "note: $@ is CPU-only, because $(if $(HAVE_NVCC),CUDA=0 was given,nvcc was not found)"
+	@echo 'note: $@ is CPU-only, because $(subst ','\'',$(NO_CUDA_BECAUSE))'
 endif
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/c.flags
 	@mkdir -p $(@D)
-	$(CC) $(C_FLAGS) -c -o $@ $<
+	$(call brief,CC,$<)$(CC) $(C_FLAGS) -c -o $@ $<
 
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/nvcc.flags
 	@mkdir -p $(@D)
-	$(NVCC) $(NVCC_FLAGS) -c -o $@ $<
+	$(call brief,NVCC,$<)$(NVCC_LAUNCHER) $(NVCC) $(NVCC_FLAGS) -c -o $@ $<
 
-# These files change only when the flags do. Everything waits on them, and so on `deps` if that was asked for.
+# These files change only when the flags do.
 c_FLAGS = $(CC) $(C_FLAGS)
-nvcc_FLAGS = $(WITH_CUDA) $(subst ',,$(NVCC_FLAGS))
-$(BUILD)/c.flags $(BUILD)/nvcc.flags: $(BUILD)/%.flags: FORCE | $(filter deps,$(MAKECMDGOALS))
+nvcc_FLAGS = $(if $(WITH_CUDA),$(NVCC_PATH)) $(subst ',,$(NVCC_FLAGS))
+$(BUILD)/c.flags $(BUILD)/nvcc.flags: $(BUILD)/%.flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$($*_FLAGS)' | cmp -s - $@ || echo '$($*_FLAGS)' > $@
 
 deps:
-	@tests/install-deps build $(or $(filter-out deps,$(MAKECMDGOALS)),test)
+	@:
 
 demo: $(BUILD)/gpuimg
-	PATH="$(abspath $(BUILD)):$$PATH" samples/demo.sh $(BUILD)/demo
+	@PATH="$(abspath $(BUILD)):$$PATH" samples/demo.sh $(BUILD)/demo
 
 PREFIX ?= /usr/local
 ZSH_FOLDER ?= site-functions

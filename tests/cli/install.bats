@@ -20,6 +20,12 @@ make_only() {
     depends=$(dpkg-deb --field gpuimg_*.deb Depends)
     [[ $depends == *libnetpbm*libpng* && $depends == *libmpfr* && $depends != *cuda* ]]
     [[ $(gpuimg --version) != *tiff* || $depends == *libtiff* ]]
+    # Every library that the sources load by a plain name, as the system's own records have it.
+    mapfile -t sonames < <(grep -rhoP --include='*.c' '\.soname = "\K[^"]+(?="[,}])' "$BATS_TEST_DIRNAME"/../../{cli,formats,ops})
+    for soname in "${sonames[@]}"; do
+        package=$(dpkg --search "*/$soname" | sed -n '1s/:.*//p')
+        [[ " $depends," == *" $package"[\ ,]* ]]
+    done
     dpkg-deb --extract gpuimg_*.deb unpacked
     [[ $(unpacked/usr/bin/gpuimg sum in.pgm) == $(pamsumm -sum -brief in.pgm) ]]
 }
@@ -46,12 +52,18 @@ offers() {
     fi
 }
 
+# listed PREFIX LAST_HEADING: the names that begin so in the help, from its ops down to that heading.
+listed() {
+    gpuimg --help | sed -n "/^Ops/,/^$2/s/^  \($1[a-z-]*\)  .*/\1/p" | xargs
+}
+
 completes() {
-    [[ $(offers "$1" re) == "reflect resize" && $(offers "$1" se) == serve ]]
-    [[ $(offers "$1" gray then s) == "sharpen scan sort sum stats" ]]
+    [[ $(offers "$1" re) == "$(listed re Options)" && $(offers "$1" re) == *resize*reflect* ]]
+    [[ $(offers "$1" ser) == serve ]]
+    [[ $(offers "$1" gray then s) == "$(listed s Other)" && $(offers "$1" gray then s) == *sum*sort* ]]
     [[ $(offers "$1" gray then resize 50% --fil) == "--files-from --filter" ]]
     [[ $(offers "$1" resize 50% --filter b) == "box bilinear bicubic" ]]
-    [[ $(offers "$1" blur 2 --format j) == jpeg && $(offers "$1" bench so) == sort ]]
+    [[ $(offers "$1" blur 2 --format jp) == jpeg && $(offers "$1" bench so) == sort ]]
     [[ -z $(offers "$1" blur 2 '') ]]
 }
 

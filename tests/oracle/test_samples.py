@@ -1,7 +1,9 @@
 """The recipes in samples/ do what they say."""
 
 import os
+import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from images import SAMPLES
@@ -33,3 +35,12 @@ def test_the_frame_has_nine_objects(gpuimg):
     mask = np.array(Image.open("out/mask.pbm"))
     assert ndimage.label(mask)[1] == 9
     assert area == mask.sum() == len(np.loadtxt("out/points.csv", delimiter=",", skiprows=1))
+
+
+def test_the_demo_names_its_device_and_every_picture_that_it_leaves(gpuimg):
+    ending = run_sample(gpuimg, "demo.sh").split("That ran on ")[1]
+    assert ending.startswith(f"the {gpuimg.device.upper()}") and "in out:" in ending
+    pictures = [path for path in Path("out").iterdir() if path.is_file()]
+    assert sorted(re.findall(r"[\w-]+\.(?:png|jpg)", ending)) == sorted(path.name for path in pictures)
+    for path in pictures:
+        assert Image.open(path).format in ("PNG", "JPEG") and np.ptp(np.array(Image.open(path), int)) > 0
