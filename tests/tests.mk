@@ -20,26 +20,28 @@ $(foreach sweep,$(SWEEPS),$(eval $(sweep) $(sweep)-shim: $(HOST_OBJECTS) \
 
 $(BUILD)/shim/%.o: % $(BUILD)/c.flags
 	@mkdir -p $(@D)
-	$(CXX) $(SHIM_FLAGS) -x c++ -c -o $@ $<
+	$(call brief,SHIM,$<)$(CXX) $(SHIM_FLAGS) -x c++ -c -o $@ $<
 
 $(BUILD)/gpuimg-shim: $(MAIN_OBJECT) $(HOST_OBJECTS)
 $(BUILD)/parity-shim: $(PARITY_OBJECTS)
-$(BUILD)/gpuimg-shim $(BUILD)/parity-shim $(SWEEPS:=-shim): $(SHIM_OBJECTS)
-	$(CXX) $(LINK_FLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/faults-shim: $(call shim_objects,tests/faults/faults.cu) $(HOST_OBJECTS)
+$(BUILD)/gpuimg-shim $(BUILD)/parity-shim $(BUILD)/faults-shim $(SWEEPS:=-shim): $(SHIM_OBJECTS)
+	$(call brief,LINK,$@)$(CXX) $(LINK_FLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/parity: $(PARITY_OBJECTS)
 $(BUILD)/unit: $(call objects,$(wildcard tests/unit/*.c)) $(HOST_OBJECTS)
 $(BUILD)/time-kernels: $(call objects,tests/bench/time_kernels.c) $(HOST_OBJECTS)
 $(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels $(SWEEPS): $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
-	$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
+	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
 
 $(BUILD)/empty-cuda: $(call objects,tests/bench/empty_cuda.cu)
-	$(CC) $(LINK_FLAGS) -o $@ $^ $(DEVICE_LIBS)
+	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -o $@ $^ $(DEVICE_LIBS)
 
-test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim unit) $(SWEEPS) $(SWEEPS:=-shim)
+test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim faults-shim unit) $(SWEEPS) $(SWEEPS:=-shim)
 
+# SHIM_SWEEPS=0 leaves out the long runs on the shim, for when a sanitized build will make them.
 test: test-programs
-	PYTHON=$(PYTHON) SANITIZE=$(SANITIZE) tests/run $(BUILD)
+	@PYTHON=$(PYTHON) SANITIZE=$(SANITIZE) SHIM_SWEEPS=$(SHIM_SWEEPS) tests/run $(BUILD)
 
 bench-programs: $(addprefix $(BUILD)/,gpuimg $(if $(WITH_CUDA),time-kernels empty-cuda))
 
@@ -56,14 +58,14 @@ fuzz: $(BUILD)/gpuimg
 
 .PRECIOUS: $(BUILD)/obj/%.c.o
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS)
-	$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 # A target named *_shim gets the JPEG kernels and the shim. Calls to any other kernel are left unresolved.
 FUZZED_KERNELS := $(foreach source,$(CUDA_SOURCES),$(if $(findstring jpeg,$(source))$(findstring codec,$(source)),$(source)))
 FUZZED_SHIM := $(call shim_objects,$(FUZZED_KERNELS) $(wildcard cuda/*.cu cuda/core/*.cu) $(SHIM_SOURCES))
 $(patsubst %,$(BUILD)/fuzz-%,$(filter %_shim,$(FUZZ_TARGETS))): $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) \
 		$(HOST_OBJECTS) $(FUZZED_SHIM)
-	$(CXX) $(LINK_FLAGS) -fsanitize=fuzzer -no-pie -Wl,--unresolved-symbols=ignore-in-object-files -o $@ $^ $(LIBS)
+	$(call brief,LINK,$@)$(CXX) $(LINK_FLAGS) -fsanitize=fuzzer -no-pie -Wl,--unresolved-symbols=ignore-in-object-files -o $@ $^ $(LIBS)
 
 # ThreadSanitizer over the pool, batches, frames and the server.
 races:
@@ -71,4 +73,4 @@ races:
 	PYTHON=$(PYTHON) tests/races $(BUILD)/races
 
 lint:
-	tests/lint
+	@PYTHON=$(PYTHON) tests/lint

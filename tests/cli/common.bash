@@ -11,7 +11,7 @@ setup_file() {
 setup() {
     [[ -z ${NO_GPU:-} ]] || skip "no usable GPU"
     set -o pipefail
-    export XDG_RUNTIME_DIR=$BATS_TEST_TMPDIR # away from any server that is running
+    export XDG_RUNTIME_DIR=$BATS_TEST_TMPDIR GPUIMG_KEEP_WARM=0 # no server is found, and none is started
     local program=gpuimg
     [[ ${TEST_DEVICE:-} != shim ]] || program=gpuimg-shim
     mkdir "$BATS_TEST_TMPDIR"/{bin,work}

@@ -13,6 +13,8 @@ import numpy as np
 import pytest
 
 BUILD = Path(os.environ.get("BUILD", Path(__file__).parents[2] / "build")).resolve()
+# No command leaves a server behind, unless its test asks for one.
+os.environ["GPUIMG_KEEP_WARM"] = "0"
 
 
 class Gpuimg:
@@ -70,6 +72,18 @@ def wait_until(condition):
 @functools.cache
 def has_gpu():
     return Gpuimg("gpu").run("init", "1x1").returncode == 0
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tap", action="store_true", help="end with a line of TAP for each test")
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    for outcome in ["passed", "skipped", "failed", "error"] if config.getoption("tap") else []:
+        for report in terminalreporter.stats.get(outcome, []):
+            verdict = "ok" if outcome in ("passed", "skipped") else "not ok"
+            reason = " # SKIP " + report.longrepr[2].removeprefix("Skipped: ") if outcome == "skipped" else ""
+            terminalreporter.line(f"{verdict} - {report.nodeid}{reason}")
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,7 @@
  *
  *     parity [--cuda-only] [--quick] [--one-thread] [K/N] [TEXT]
  *
+ * Without a GPU the kernels are skipped, but --cuda-only fails.
  * --quick tries a seventh of the inputs, for slow sanitizers. --one-thread runs bands one after another.
  * K/N keeps every Nth case from the Kth, and TEXT those that contain it. */
 #include <inttypes.h>
@@ -139,6 +140,10 @@ int main(int argc, char **argv) {
     }
     for (int i = 0; i < VARIANTS; i++)
         open_variant(i, i == CUDA || !cuda_only, threads);
+    if (cuda_only && variants[CUDA].availability != STATUS_OK) {
+        printf("not ok - --cuda-only needs a GPU: %s\n", variants[CUDA].why_not.cause);
+        return 1;
+    }
     int number = 0;
     for (const Case *test = cases; test->chain; test++) {
         if (!strstr(test->chain, filter) || (test - cases) % shares != share - 1) continue;
