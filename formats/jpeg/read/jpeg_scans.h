@@ -4,7 +4,7 @@
  * The functions that take a source or a changeable `jpeg` must run below a JPEG_CATCH. */
 #pragma once
 
-#include "formats/jpeg/jpeg_source.h"
+#include "formats/jpeg/read/jpeg_source.h"
 
 /* Start with zeros. It must outlive the rows that are drawn from it. */
 typedef struct {

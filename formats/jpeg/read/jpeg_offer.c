@@ -1,4 +1,4 @@
-#include "formats/jpeg/jpeg_offer.h"
+#include "formats/jpeg/read/jpeg_offer.h"
 
 #include <stdlib.h>
 #include <string.h>

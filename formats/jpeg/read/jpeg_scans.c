@@ -1,4 +1,4 @@
-#include "formats/jpeg/jpeg_scans.h"
+#include "formats/jpeg/read/jpeg_scans.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

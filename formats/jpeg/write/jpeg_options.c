@@ -1,4 +1,4 @@
-#include "formats/jpeg/jpeg_options.h"
+#include "formats/jpeg/write/jpeg_options.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 #include "formats/core/ink.h"
 #include "formats/jpeg/jpeg.h"
 #include "formats/jpeg/jpeg_metadata.h"
-#include "formats/jpeg/jpeg_offer.h"
-#include "formats/jpeg/jpeg_scans.h"
+#include "formats/jpeg/read/jpeg_offer.h"
+#include "formats/jpeg/read/jpeg_scans.h"
 
 typedef struct {
     Decoder base;

@@ -3,7 +3,7 @@
 
 #include "formats/jpeg/jpeg.h"
 #include "formats/jpeg/jpeg_metadata.h"
-#include "formats/jpeg/jpeg_options.h"
+#include "formats/jpeg/write/jpeg_options.h"
 #include "ops/codec/jpeg_encode.h"
 
 enum { WRITE_BYTES = 64 << 10 };

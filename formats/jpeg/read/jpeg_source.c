@@ -1,4 +1,4 @@
-#include "formats/jpeg/jpeg_source.h"
+#include "formats/jpeg/read/jpeg_source.h"
 
 #include <jerror.h>
 
