@@ -1,12 +1,15 @@
-/* libjpeg writes every file's headers. The scan that follows them comes from libjpeg too, or from the card. */
+/* libjpeg writes every file's headers. The scan that follows them comes from libjpeg too, from pieces that
+ * several threads have compressed, or from the card. All three give the same bytes. */
 #include <string.h>
 
 #include "formats/jpeg/jpeg.h"
 #include "formats/jpeg/jpeg_metadata.h"
-#include "formats/jpeg/write/jpeg_options.h"
+#include "formats/jpeg/write/jpeg_join.h"
 #include "ops/codec/jpeg_encode.h"
 
 enum { WRITE_BYTES = 64 << 10 };
+/* Of pixels. A piece must outweigh the setting up of libjpeg for it, and a small picture gains too little. */
+enum { PIECE_BYTES = 256 << 10, LEAST_BYTES_TO_SHARE = 1 << 20 };
 
 typedef struct JpegEncoder JpegEncoder;
 
@@ -23,6 +26,7 @@ struct JpegEncoder {
     struct jpeg_compress_struct jpeg;
     JpegErrors errors;
     struct jpeg_destination_mgr destination;
+    JpegJoin join;
     ScanWriter scan;
     JOCTET buffer[WRITE_BYTES];
 };
@@ -80,43 +84,80 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *pixels
     return STATUS_OK;
 }
 
-static Status begin_image(Encoder *base, Error *error) {
-    JpegEncoder *encoder = (JpegEncoder *)base;
-    base->rows.write = write_rows;
-    base->rows.compresses = true;
-    TRY(configure(encoder, &base->shape, error));
+static Status write_headers(JpegEncoder *encoder, Error *error) {
+    TRY(configure(encoder, &encoder->base.shape, error));
     JPEG_CATCH(&encoder->errors, error);
-    return jpeg_start_with_metadata(&encoder->jpeg, &base->metadata, error);
-}
-
-/* libjpeg holds back the last headers until it is first given rows, and no rows are enough. */
-static Status begin_scan(RowWriter *writer, const Shape *list, Error *error) {
-    ScanWriter *scan = (ScanWriter *)writer;
-    JpegEncoder *encoder = scan->encoder;
-    TRY(encoder->base.rows.begin(&encoder->base.rows, &scan->picture, error));
-    JPEG_CATCH(&encoder->errors, error);
+    TRY(jpeg_start_with_metadata(&encoder->jpeg, &encoder->base.metadata, error));
+    /* libjpeg holds back the last headers until it is first given rows, and no rows are enough. */
     jpeg_write_scanlines(&encoder->jpeg, NULL, 0);
     return STATUS_OK;
 }
 
 /* What fits joins the headers in libjpeg's buffer, so that a small file takes one system call. */
-static Status write_scan(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
-    JpegEncoder *encoder = ((ScanWriter *)writer)->encoder;
+static Status append(JpegEncoder *encoder, const uint8_t *data, size_t size, Error *error) {
     struct jpeg_destination_mgr *destination = &encoder->destination;
-    if (size > destination->free_in_buffer) {
-        TRY(flush(encoder, error));
-        return output_write(encoder->base.output, data, size, error);
-    }
+    if (size > destination->free_in_buffer) TRY(flush(encoder, error));
+    if (size > WRITE_BYTES) return output_write(encoder->base.output, data, size, error);
     memcpy(destination->next_output_byte, data, size);
     destination->next_output_byte += size;
     destination->free_in_buffer -= size;
     return STATUS_OK;
 }
 
-static Status end_scan(RowWriter *writer, Error *error) {
+static Status end_file(JpegEncoder *encoder, Error *error) {
     static const uint8_t end_marker[] = {0xff, JPEG_EOI};
-    TRY(write_scan(writer, (RowRange){0}, end_marker, sizeof end_marker, error));
-    return flush(((ScanWriter *)writer)->encoder, error);
+    TRY(append(encoder, end_marker, sizeof end_marker, error));
+    return flush(encoder, error);
+}
+
+static Status encode_piece(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *piece,
+                           Error *error) {
+    const Encoder *encoder = (const Encoder *)writer;
+    Shape band = encoder->shape;
+    band.height = row_count(rows);
+    return jpeg_compress_piece(encoder->params, &encoder->metadata, &band, pixels, piece, error);
+}
+
+static Status write_piece(RowWriter *writer, RowRange rows, const uint8_t *piece, size_t size, Error *error) {
+    JpegEncoder *encoder = (JpegEncoder *)writer;
+    bool is_last = rows.end == encoder->base.shape.height;
+    TRY(jpeg_join(&encoder->join, &encoder->jpeg, piece, size, is_last, error));
+    TRY(append(encoder, encoder->join.bytes.data, encoder->join.bytes.size, error));
+    return is_last ? end_file(encoder, error) : STATUS_OK;
+}
+
+/* The other kinds of file fit their Huffman tables to the whole picture. */
+static bool has_standard_codes(const struct jpeg_compress_struct *jpeg) {
+    return !jpeg->optimize_coding && !jpeg->scan_info;
+}
+
+static Status begin_image(Encoder *base, Error *error) {
+    JpegEncoder *encoder = (JpegEncoder *)base;
+    TRY(write_headers(encoder, error));
+    if (has_standard_codes(&encoder->jpeg) && image_bytes(&base->shape) >= LEAST_BYTES_TO_SHARE) {
+        base->rows.row_multiple = round_up(ceil_div(PIECE_BYTES, row_bytes(&base->shape)),
+                                           (int64_t)DCTSIZE * encoder->jpeg.max_v_samp_factor);
+        base->rows.encode = encode_piece;
+        base->rows.write = write_piece;
+    } else {
+        base->rows.write = write_rows;
+        base->rows.compresses = true;
+    }
+    return STATUS_OK;
+}
+
+static Status begin_scan(RowWriter *writer, const Shape *list, Error *error) {
+    const ScanWriter *scan = (ScanWriter *)writer;
+    RowWriter *rows = &scan->encoder->base.rows;
+    return rows->begin(rows, &scan->picture, error);
+}
+
+static Status write_scan(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
+    return append(((ScanWriter *)writer)->encoder, data, size, error);
+}
+
+static Status end_scan(RowWriter *writer, Error *error) {
+    return end_file(((ScanWriter *)writer)->encoder, error);
 }
 
 static void copy_codes(const JHUFF_TBL *table, JpegCodeList *list) {
@@ -127,8 +168,7 @@ static void copy_codes(const JHUFF_TBL *table, JpegCodeList *list) {
 /* Returns false for settings that the card has no kernel for. */
 static bool describe_scan(const struct jpeg_compress_struct *jpeg, JpegEncodeParams *params) {
     *params = (JpegEncodeParams){jpeg->comp_info[0].h_samp_factor, jpeg->comp_info[0].v_samp_factor};
-    if (jpeg->optimize_coding || jpeg->scan_info || params->across > 2 || params->down > params->across)
-        return false;
+    if (!has_standard_codes(jpeg) || params->across > 2 || params->down > params->across) return false;
     for (int c = 0; c < jpeg->num_components; c++) {
         const jpeg_component_info *component = &jpeg->comp_info[c];
         if (c > 0 && component->h_samp_factor * component->v_samp_factor > 1) return false;
@@ -157,7 +197,9 @@ static bool offer_to_device(Encoder *base, const Shape *shape, DeviceEncoding *e
 }
 
 static void close_encoder(Encoder *base) {
-    jpeg_destroy_compress(&((JpegEncoder *)base)->jpeg);
+    JpegEncoder *encoder = (JpegEncoder *)base;
+    jpeg_destroy_compress(&encoder->jpeg);
+    bytes_free(&encoder->join.bytes);
 }
 
 static Shape fit(Shape picture) {
