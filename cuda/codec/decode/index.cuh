@@ -67,7 +67,8 @@ __device__ inline void index_chunk(const DecodeJob &job, uint32_t chunk, ChunkMe
 
 __device__ inline void build_table(const DecodeJob &job, uint32_t index, HuffmanTable &table) {
     bool is_dc = index < JPEG_CODES_PER_CLASS;
-    table.build((is_dc ? job.params.dc_codes : job.params.ac_codes)[index % JPEG_CODES_PER_CLASS], is_dc);
+    const JpegDecodeCode *codes = is_dc ? job.params.dc_codes : job.params.ac_codes;
+    table.build(codes[index % JPEG_CODES_PER_CLASS], is_dc);
     copy_tables(job.tables + index, &table, 1);
 }
 
