@@ -1,4 +1,5 @@
 /* gpuimg devices */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -8,6 +9,8 @@
 #include "cli/native/settings.h"
 #include "cli/native/tools.h"
 #include "cli/server/address.h"
+#include "cli/server/background.h"
+#include "cli/server/build_id.h"
 #include "cuda/backend.h"
 
 static const Option options[] = {
@@ -31,7 +34,9 @@ static void add_device(Bytes *out, bool json, const char *device, const char *na
     bytes_printf(out, "}\n");
 }
 
-static void add_cards(Bytes *out, bool json) {
+/* Returns whether the first card, which commands use, is usable. */
+static bool add_cards(Bytes *out, bool json) {
+    bool has_card = false;
     Error why;
     int count = 0;
     if (cuda_count_cards(&count, &why) != STATUS_OK) add_device(out, json, "gpu", "", why.cause);
@@ -43,22 +48,65 @@ static void add_cards(Bytes *out, bool json) {
         snprintf(name, sizeof name, "%s, sm_%d%d, %" PRId64 " MiB", card.name, card.major, card.minor,
                  card.memory_bytes >> 20);
         add_device(out, json, device, name, usable ? NULL : why.cause);
+        has_card |= i == 0 && usable;
     }
+    return has_card;
 }
 
-static void add_server(Bytes *out, bool json) {
+/* False if no server listens there. */
+static bool add_server_at(Bytes *out, bool json, const Address *address, bool is_background,
+                          const char *why_not) {
+    int connection = call_server(address, HELLO_LOOK);
+    if (connection < 0) return false;
     Greeting server;
-    int connection = call_server(HELLO_LOOK, &server);
-    if (connection < 0) {
-        add_device(out, json, "server", "", "not running; 'gpuimg serve' starts it");
-        return;
-    }
+    bool answers = receive_greeting(connection, &server), is_silent = !answers && errno == EAGAIN;
     close(connection);
-    char name[256];
-    snprintf(name, sizeof name, "%s, process %d, %d clients holding %d MB", server.device, server.process,
-             server.clients, server.megabytes_lent);
+    if (is_silent) add_device(out, json, "server", "", "it does not answer; 'gpuimg serve --stop' ends it");
+    if (!answers) return is_silent;
+    char name[320], leaving[64] = "";
+    if (server.idle_seconds > 0)
+        snprintf(leaving, sizeof leaving, ", leaves after %g idle seconds", server.idle_seconds);
+    snprintf(name, sizeof name, "%s, process %d%s, %d clients holding %d MB, %d MB cached%s",
+             *server.device ? server.device : "starting", server.process,
+             is_background ? ", started by a command" : "", server.clients, server.megabytes_lent,
+             server.megabytes_cached, leaving);
     add_device(out, json, "server", name,
-               is_own_build(server.build) ? NULL : "it is another version of gpuimg");
+               is_own_build(server.build) ? why_not : "it is another version of gpuimg");
+    return true;
+}
+
+static bool add_own_server(Bytes *out, bool json, ServerKind kind, const char *why_not) {
+    Address address;
+    Error ignored;
+    return server_address(kind, false, &address, &ignored) == STATUS_OK &&
+           add_server_at(out, json, &address, kind == SERVER_BACKGROUND, why_not);
+}
+
+static bool add_any_server(Bytes *out, bool json) {
+    Bytes addresses = {0};
+    list_server_addresses(&addresses);
+    bool found = false;
+    for (size_t i = 0; !found && i < addresses.size / sizeof(Address); i++)
+        found = add_server_at(out, json, (const Address *)addresses.data + i, false, NULL);
+    bytes_free(&addresses);
+    return found;
+}
+
+/* One line: for the server that a command would use, else for any other, else for its absence. */
+static void add_server(Bytes *out, bool json, double keep_warm, bool has_card) {
+    Reason reason;
+    bool is_allowed = background_server_is_allowed(keep_warm, &reason);
+    if (add_own_server(out, json, SERVER_FOREGROUND, NULL) ||
+        add_own_server(out, json, SERVER_BACKGROUND, is_allowed ? NULL : reason.text) ||
+        add_any_server(out, json))
+        return;
+    char text[192] = "not running";
+    if (has_card && is_allowed && !cuda_card_is_exclusive())
+        snprintf(text, sizeof text, "not running; the next command that uses the GPU starts it");
+    else if (has_card)
+        snprintf(text, sizeof text, "not running; 'gpuimg serve' starts it, but no other command, because %s",
+                 is_allowed ? "the card is in exclusive mode" : reason.text);
+    add_device(out, json, "server", "", text);
 }
 
 static Status run(Words words, Error *error) {
@@ -74,8 +122,8 @@ static Status run(Words words, Error *error) {
     Bytes out = {0};
     add_device(&out, settings.json, "cpu", name, NULL);
     cuda_prepare();
-    add_cards(&out, settings.json);
-    add_server(&out, settings.json);
+    bool has_card = add_cards(&out, settings.json);
+    add_server(&out, settings.json, 0, has_card);
     return print_and_free(&out, error);
 }
 
