@@ -3,24 +3,31 @@
 #include <string.h>
 #include <strings.h>
 
+#include "formats/gif/gif.h"
+#include "formats/heif/heif.h"
+#include "formats/ico/ico.h"
 #include "formats/jpeg/jpeg.h"
+#include "formats/jxl/jxl.h"
 #include "formats/netpbm/netpbm.h"
 #include "formats/npy/npy.h"
 #include "formats/png/png.h"
 #include "formats/stb/stb.h"
 #include "formats/text/text.h"
 #include "formats/tiff/tiff.h"
+#include "formats/webp/webp.h"
 
-/* Netpbm comes first, because its frames can be shorter than another format's signature. */
+/* Netpbm comes first, because its frames can be shorter than another format's signature. An AVIF file
+ * may also claim HEIC's general brand, and TGA has no signature. */
 const ReadFormat *const read_formats[] = {
-    &netpbm_reader, &jpeg_reader, &png_reader, &tiff_reader, &bmp_reader,
-    &gif_reader,    &psd_reader,  &npy_reader, &tga_reader,  NULL,
+    &netpbm_reader, &jpeg_reader, &png_reader, &tiff_reader, &webp_reader,
+    &avif_reader,   &heic_reader, &jxl_reader, &bmp_reader,  &gif_reader,
+    &ico_reader,    &psd_reader,  &npy_reader, &tga_reader,  NULL,
 };
 
 const WriteFormat *const write_formats[] = {
-    &pnm_writer,  &pbm_writer, &pgm_writer,  &ppm_writer,     &pam_writer,
-    &jpeg_writer, &png_writer, &tiff_writer, &bigtiff_writer, &bmp_writer,
-    &tga_writer,  &npy_writer, &text_writer, &csv_writer,     NULL,
+    &pnm_writer,  &pbm_writer,     &pgm_writer,  &ppm_writer,  &pam_writer, &jpeg_writer, &png_writer,
+    &tiff_writer, &bigtiff_writer, &webp_writer, &avif_writer, &jxl_writer, &ico_writer,  &bmp_writer,
+    &tga_writer,  &npy_writer,     &text_writer, &csv_writer,  NULL,
 };
 
 /* The name of the format that a rarer extension stands for; any other text is returned as it is. */

@@ -5,7 +5,6 @@
 
 #define CONVERT "; convert it to PNG or Netpbm first"
 #define UNPACK "; unpack it first"
-#define REBUILD " in this build; rebuild with libtiff's headers installed"
 #define SIGNATURE(offset, bytes) offset, bytes, sizeof(bytes) - 1
 
 enum { LOOK_AHEAD = 512 };
@@ -16,22 +15,13 @@ static const struct {
     size_t size;
     const char *kind, *remedy;
 } signatures[] = {
-    {SIGNATURE(4, "ftypavi"), "an AVIF image", CONVERT ", for example with avifdec"},
-    {SIGNATURE(4, "ftyphe"), "a HEIC image", CONVERT ", for example with heif-convert"},
-    {SIGNATURE(4, "ftypmif1"), "a HEIF (HEIC or AVIF) image", CONVERT ", for example with heif-convert"},
-    {SIGNATURE(4, "ftypmsf1"), "a HEIF (HEIC or AVIF) sequence", CONVERT},
+    {SIGNATURE(4, "ftyphev"), "a HEIC sequence with no still image", CONVERT},
+    {SIGNATURE(4, "ftypmsf1"), "a HEIF sequence with no still image", CONVERT},
     {SIGNATURE(4, "ftypcrx"), "a camera raw file", CONVERT},
     {SIGNATURE(4, "ftyp"), "an MP4 or QuickTime video",
      "; pipe its frames from 'ffmpeg -f image2pipe -c:v ppm'"},
-    {SIGNATURE(8, "WEBP"), "a WebP image", CONVERT ", for example with dwebp"},
-    {SIGNATURE(0, "\xff\x0a"), "a JPEG XL image", CONVERT ", for example with djxl"},
-    {SIGNATURE(4, "JXL \r\n"), "a JPEG XL image", CONVERT ", for example with djxl"},
     {SIGNATURE(4, "jP  \r\n"), "a JPEG 2000 image", CONVERT},
     {SIGNATURE(0, "\xff\x4f\xff\x51"), "a JPEG 2000 image", CONVERT},
-    {SIGNATURE(0, "II*\0"), "a TIFF image", REBUILD},
-    {SIGNATURE(0, "MM\0*"), "a TIFF image", REBUILD},
-    {SIGNATURE(0, "II+\0"), "a BigTIFF image", REBUILD},
-    {SIGNATURE(0, "MM\0+"), "a BigTIFF image", REBUILD},
     {SIGNATURE(0, "%PDF"), "a PDF document", "; render its pages with pdftoppm"},
     {SIGNATURE(0, "%!PS"), "a PostScript document", CONVERT},
     {SIGNATURE(0, "PF"), "a PFM (floating-point) image", CONVERT ", for example with pfmtopam"},
@@ -39,7 +29,6 @@ static const struct {
     {SIGNATURE(0, "\x76\x2f\x31\x01"), "an OpenEXR image", CONVERT},
     {SIGNATURE(0, "#?R"), "a Radiance HDR image", CONVERT},
     {SIGNATURE(0, "qoif"), "a QOI image", CONVERT},
-    {SIGNATURE(0, "\0\0\1\0"), "a Windows icon", CONVERT},
     {SIGNATURE(0, "gimp xcf"), "a GIMP XCF image", CONVERT},
     {SIGNATURE(0, "SIMPLE  ="), "a FITS image", CONVERT ", for example with fitstopnm"},
     {SIGNATURE(128, "DICM"), "a DICOM image", CONVERT},

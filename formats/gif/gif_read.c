@@ -1,155 +1,177 @@
-/* A GIF's frames, each as it appears on the screen. stb's own animation code reads out of bounds on some
- * disposals, so it is given one frame at a time as a GIF of its own, and the screen is kept here. */
+/* A GIF's frames, each as it appears on the screen. giflib unpacks the blocks, and the screen is kept here. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/io/byte_order.h"
-#include "formats/stb/stb.h"
+#include "formats/core/canvas.h"
+#include "formats/gif/gif.h"
+#include "formats/gif/gif_library.h"
 
-enum { HEADER_SIZE = 13, SCREEN_FLAGS_AT = 10, DESCRIPTOR_SIZE = 10, CONTROL_SIZE = 8 };
-enum { EXTENSION = 0x21, IMAGE = 0x2c, TRAILER = 0x3b, GRAPHIC_CONTROL = 0xf9 };
-enum { DISPOSE_CLEAR = 2, DISPOSE_RESTORE = 3 };
-
-typedef struct {
-    int64_t control_at; /* 0 for none */
-    int64_t start, end, x, y, width, height;
-    int disposal;
-} Frame;
+enum { EXTENSION_MARK = '!', FRAME_MARK = ',', TRAILER_MARK = ';' };
 
 typedef struct {
-    Decoder base;
-    FileView file;
+    CanvasDecoder canvas;
+    GifFileType *gif;             /* its `Image` describes the current frame */
+    GraphicsControlBlock control; /* of the current frame */
+    bool has_control;
+    int plays;
+    int64_t bytes_missing; /* that giflib asked for past the end of the input */
     Shape screen_shape;
-    uint8_t *screen, *earlier; /* RGBA; the second is what DISPOSE_RESTORE brings back */
-    Frame frame;
-    bool transparent; /* once a frame is, the rest keep the channel too */
+    uint8_t *screen, *earlier; /* RGBA; the second is what DISPOSE_PREVIOUS brings back */
+    GifPixelType line[UINT16_MAX];
 } GifDecoder;
 
 static bool recognise(Input *input) {
     return input_starts_with(input, "GIF8", 4);
 }
 
-static int64_t palette_size(uint8_t flags) {
-    return flags & 0x80 ? 6 << (flags & 7) : 0;
+/* The first missing byte is given as 0. That ends a frame's data, so a file that stops after its last pixel can
+ * be read. */
+static int read_bytes(GifFileType *gif, GifByteType *to, int size) {
+    GifDecoder *decoder = gif->UserData;
+    int count = (int)input_read(decoder->canvas.base.input, to, (size_t)size);
+    if (count == size) return size;
+    decoder->bytes_missing += size - count;
+    to[count] = 0;
+    return size == 1 && decoder->bytes_missing == 1 ? 1 : count;
 }
 
-/* Past the file's size if the blocks are cut off. */
-static int64_t after_blocks(FileView file, int64_t at) {
-    while (at < file.size && file.data[at] != 0)
-        at += 1 + file.data[at];
-    return at + 1;
+static Status refuse(const GifDecoder *decoder, int code, Error *error) {
+    if (decoder->bytes_missing) return input_truncated(decoder->canvas.base.input, "the GIF data", error);
+    if (code == D_GIF_ERR_NOT_ENOUGH_MEM) return FAIL_MEMORY(error);
+    bool is_in_pixels =
+        code == D_GIF_ERR_IMAGE_DEFECT || code == D_GIF_ERR_EOF_TOO_SOON || code == D_GIF_ERR_READ_FAILED;
+    return FAIL(error, "damaged GIF: %s",
+                is_in_pixels ? "a frame's data does not hold all its pixels" : "a header is invalid");
 }
 
-/* Finds the next frame from `at`; its `start` is 0 at the trailer. */
-static Status find_frame(const GifDecoder *decoder, int64_t at, Frame *frame, Error *error) {
-    FileView file = decoder->file;
-    *frame = (Frame){0};
-    for (; at + 2 < file.size && (file.data[at] == EXTENSION || file.data[at] == 0);
-         at = file.data[at] ? after_blocks(file, at + 2) : at + 1)
-        if (file.data[at] && file.data[at + 1] == GRAPHIC_CONTROL && file.data[at + 2] == 4)
-            frame->control_at = at;
-    if (at < file.size && file.data[at] == TRAILER) return STATUS_OK;
-    if (at + DESCRIPTOR_SIZE > file.size) return input_truncated(decoder->base.input, "the GIF data", error);
-    const uint8_t *descriptor = file.data + at;
-    if (descriptor[0] != IMAGE) return FAIL(error, "damaged GIF: unknown block 0x%02x", descriptor[0]);
-    frame->start = at;
-    frame->end = after_blocks(file, at + DESCRIPTOR_SIZE + palette_size(descriptor[9]) + 1);
-    frame->x = load_number(descriptor + 1, 2, false);
-    frame->y = load_number(descriptor + 3, 2, false);
-    frame->width = load_number(descriptor + 5, 2, false);
-    frame->height = load_number(descriptor + 7, 2, false);
-    frame->disposal = frame->control_at ? file.data[frame->control_at + 3] >> 2 & 7 : 0;
-    return frame->end <= file.size ? STATUS_OK : input_truncated(decoder->base.input, "the GIF data", error);
+static Status check(const GifDecoder *decoder, int result, Error *error) {
+    return result == GIF_OK ? STATUS_OK : refuse(decoder, decoder->gif->Error, error);
 }
 
-static Status decode_frame(GifDecoder *decoder, uint8_t **pixels, Error *error) {
-    const Frame *frame = &decoder->frame;
-    const uint8_t *data = decoder->file.data;
-    Shape shape = picture_shape(frame->width, frame->height, 4, 255);
-    TRY(stb_set_shape(&decoder->base, shape, error));
-    Bytes file = {0};
-    bytes_append(&file, "GIF89a", 6);
-    bytes_append(&file, data + frame->start + 5, 4);
-    bytes_append(&file, (uint8_t[]){data[SCREEN_FLAGS_AT], 0, 0}, 3);
-    bytes_append(&file, data + HEADER_SIZE, (size_t)palette_size(data[SCREEN_FLAGS_AT]));
-    if (frame->control_at)
-        bytes_append(&file, data + frame->control_at, CONTROL_SIZE - 1), bytes_append(&file, "", 1);
-    bytes_append(&file, (uint8_t[]){IMAGE, 0, 0, 0, 0}, 5);
-    bytes_append(&file, data + frame->start + 5, (size_t)(frame->end - frame->start - 5));
-    bytes_append(&file, (uint8_t[]){TRAILER}, 1);
-    return stb_decode_built(&file, &shape, pixels, error);
-}
-
-/* Draws the frame's opaque pixels, or clears its area if there are none to draw. */
-static void paint(GifDecoder *decoder, const uint8_t *pixels) {
-    const Frame *frame = &decoder->frame;
-    const Shape *screen = &decoder->screen_shape;
-    for (int64_t y = 0; y < min64(frame->height, screen->height - frame->y); y++) {
-        for (int64_t x = 0; x < min64(frame->width, screen->width - frame->x); x++) {
-            uint8_t *to = decoder->screen + 4 * ((frame->y + y) * screen->width + frame->x + x);
-            const uint8_t *from = pixels ? pixels + 4 * (y * frame->width + x) : (const uint8_t *)"\0\0\0";
-            if (!pixels || from[3] != 0) memcpy(to, from, 4);
-        }
+static Status read_extension(GifDecoder *decoder, Error *error) {
+    int kind = 0;
+    GifByteType *block = NULL; /* its size, then its bytes */
+    TRY(check(decoder, giflib.DGifGetExtension(decoder->gif, &kind, &block), error));
+    if (block && kind == GRAPHICS_EXT_FUNC_CODE)
+        decoder->has_control = giflib.DGifExtensionToGCB(block[0], block + 1, &decoder->control) == GIF_OK;
+    bool is_loop = block && kind == APPLICATION_EXT_FUNC_CODE && block[0] == GIF_LOOP_NAME_SIZE &&
+                   memcmp(block + 1, GIF_LOOP_NAME, GIF_LOOP_NAME_SIZE) == 0;
+    while (block) {
+        TRY(check(decoder, giflib.DGifGetExtensionNext(decoder->gif, &block), error));
+        if (!is_loop || !block || block[0] < GIF_LOOP_BLOCK_SIZE || block[1] != 1) continue;
+        int repeats = (int)load_number(block + 2, 2, false);
+        decoder->plays = repeats ? repeats + 1 : 0;
     }
+    return decoder->bytes_missing ? refuse(decoder, 0, error) : STATUS_OK;
 }
 
-static Status copy_screen(Decoder *base, Error *error) {
-    const uint8_t *screen = ((GifDecoder *)base)->screen;
-    const Shape *shape = &base->rows.shape;
-    TRY(decoder_allocate_whole(base, error));
-    for (int64_t i = 0; i < shape->width * shape->height; i++)
-        for (int c = 0; c < shape->channels; c++)
-            base->whole[i * shape->channels + c] = screen[4 * i + c];
+/* Reads up to the next frame's pixels. */
+static Status find_frame(GifDecoder *decoder, bool *found, Error *error) {
+    Decoder *base = &decoder->canvas.base;
+    decoder->control = (GraphicsControlBlock){.TransparentColor = NO_TRANSPARENT_COLOR};
+    decoder->has_control = *found = false;
+    for (int mark; (mark = input_read_byte(base->input)) != FRAME_MARK;) {
+        if (mark == TRAILER_MARK) return STATUS_OK;
+        if (mark == INPUT_END && (decoder->has_control || !decoder->screen))
+            return input_truncated(base->input, "the GIF data", error);
+        if (mark == INPUT_END)
+            return decoder_warn(base, error, "the GIF lacks its end marker, so it may be truncated");
+        if (mark == EXTENSION_MARK)
+            TRY(read_extension(decoder, error));
+        else if (mark != 0)
+            TRY(decoder_warn(base, error, "the GIF has stray bytes between its blocks"));
+    }
+    *found = true;
+    return check(decoder, giflib.DGifGetImageHeader(decoder->gif), error);
+}
+
+/* Row `y` of the frame's area on the screen. `width` is how much of it fits there, which may be nothing. */
+static uint8_t *screen_row(const GifDecoder *decoder, int y, int64_t *width) {
+    const GifImageDesc *frame = &decoder->gif->Image;
+    const Shape *screen = &decoder->screen_shape;
+    *width = frame->Top + y < screen->height ? clamp64(screen->width - frame->Left, 0, frame->Width) : 0;
+    return decoder->screen + (*width ? 4 * ((frame->Top + y) * screen->width + frame->Left) : 0);
+}
+
+static Status paint_row(GifDecoder *decoder, const ColorMapObject *palette, int y, Error *error) {
+    TRY(check(decoder, giflib.DGifGetLine(decoder->gif, decoder->line, decoder->gif->Image.Width), error));
+    int64_t width = 0;
+    uint8_t *row = screen_row(decoder, y, &width);
+    for (int64_t x = 0; x < width; x++) {
+        int index = decoder->line[x];
+        if (index == decoder->control.TransparentColor || index >= palette->ColorCount) continue;
+        GifColorType color = palette->Colors[index];
+        memcpy(row + 4 * x, (uint8_t[]){color.Red, color.Green, color.Blue, 255}, 4);
+    }
+    return STATUS_OK;
+}
+
+static Status paint_frame(GifDecoder *decoder, Error *error) {
+    static const struct { int first, step; } interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}};
+    const GifImageDesc *frame = &decoder->gif->Image;
+    const ColorMapObject *palette = frame->ColorMap ? frame->ColorMap : decoder->gif->SColorMap;
+    if (!palette) return FAIL(error, "damaged GIF: a frame has no palette");
+    if (frame->Width == 0 || frame->Height == 0) return FAIL(error, "damaged GIF: a frame has no pixels");
+    for (size_t pass = 0; pass < (frame->Interlace ? COUNT_OF(interlaced) : 1); pass++)
+        for (int y = interlaced[pass].first; y < frame->Height;
+             y += frame->Interlace ? interlaced[pass].step : 1)
+            TRY(paint_row(decoder, palette, y, error));
     return STATUS_OK;
 }
 
 static Status open_file(GifDecoder *decoder, Error *error) {
-    TRY(view_whole_input(decoder->base.input, &decoder->file, error));
-    const uint8_t *data = decoder->file.data;
-    if (decoder->file.size < HEADER_SIZE) return input_truncated(decoder->base.input, "the GIF header", error);
-    const Frame *first = &decoder->frame;
-    TRY(find_frame(decoder, HEADER_SIZE + palette_size(data[SCREEN_FLAGS_AT]), &decoder->frame, error));
-    if (!first->start) return FAIL(error, "the GIF holds no image");
+    TRY(library_load(&gif_library, error));
+    int code = 0;
+    decoder->plays = 1;
+    decoder->gif = giflib.DGifOpen(decoder, read_bytes, &code);
+    if (!decoder->gif) return refuse(decoder, code, error);
+    bool found = false;
+    TRY(find_frame(decoder, &found, error));
+    if (!found) return FAIL(error, "the GIF holds no image");
     /* Browsers widen a screen that is too small for the first frame. */
-    decoder->screen_shape =
-        picture_shape(max64(load_number(data + 6, 2, false), first->x + first->width),
-                      max64(load_number(data + 8, 2, false), first->y + first->height), 4, 255);
-    TRY(stb_set_shape(&decoder->base, decoder->screen_shape, error));
-    decoder->screen = calloc(2, (size_t)image_bytes(&decoder->screen_shape));
-    if (!decoder->screen) return FAIL_MEMORY(error);
-    decoder->earlier = decoder->screen + image_bytes(&decoder->screen_shape);
+    const GifImageDesc *first = &decoder->gif->Image;
+    decoder->screen_shape = picture_shape(max64(decoder->gif->SWidth, first->Left + first->Width),
+                                          max64(decoder->gif->SHeight, first->Top + first->Height), 4, 255);
     return STATUS_OK;
 }
 
 static Status open_image(Decoder *base, Error *error) {
     GifDecoder *decoder = (GifDecoder *)base;
-    if (!decoder->screen) TRY(open_file(decoder, error));
-    int64_t size = image_bytes(&decoder->screen_shape);
-    uint8_t *pixels = NULL;
-    TRY(decode_frame(decoder, &pixels, error));
-    if (decoder->frame.disposal == DISPOSE_RESTORE) memcpy(decoder->earlier, decoder->screen, (size_t)size);
-    paint(decoder, pixels);
-    free(pixels);
-    for (int64_t i = 3; i < size && !decoder->transparent; i += 4)
-        decoder->transparent = decoder->screen[i] == 0;
-    base->rows.shape = decoder->screen_shape;
-    base->rows.shape.channels = decoder->transparent ? 4 : 3;
-    decoder_read_whole(base, copy_screen);
+    if (!decoder->gif) TRY(open_file(decoder, error));
+    TRY(decoder_set_compressed_shape(base, decoder->screen_shape, error));
+    size_t size = (size_t)image_bytes(&decoder->screen_shape);
+    if (!decoder->screen && !(decoder->screen = calloc(1, size))) return FAIL_MEMORY(error);
+    if (decoder->control.DisposalMode == DISPOSE_PREVIOUS) {
+        if (!decoder->earlier && !(decoder->earlier = malloc(size))) return FAIL_MEMORY(error);
+        memcpy(decoder->earlier, decoder->screen, size);
+    }
+    TRY(paint_frame(decoder, error));
+    bool is_still = base->images_found == 1 && decoder->control.DelayTime == 0 &&
+                    input_peek_byte(base->input) == TRAILER_MARK;
+    if (!is_still)
+        base->metadata.timing = (FrameTiming){true, decoder->control.DelayTime * GIF_TICK_MS, decoder->plays};
+    canvas_show_screen(&decoder->canvas, decoder->screen, decoder->earlier ? 2 : 1);
     return STATUS_OK;
 }
 
 static Status advance(Decoder *base, bool *found, Error *error) {
     GifDecoder *decoder = (GifDecoder *)base;
-    if (decoder->frame.disposal == DISPOSE_CLEAR) paint(decoder, NULL);
-    if (decoder->frame.disposal == DISPOSE_RESTORE)
+    if (decoder->control.DisposalMode == DISPOSE_PREVIOUS)
         memcpy(decoder->screen, decoder->earlier, (size_t)image_bytes(&decoder->screen_shape));
-    TRY(find_frame(decoder, decoder->frame.end, &decoder->frame, error));
-    *found = decoder->frame.start != 0;
-    return STATUS_OK;
+    for (int y = 0; decoder->control.DisposalMode == DISPOSE_BACKGROUND && y < decoder->gif->Image.Height;
+         y++) {
+        int64_t width = 0;
+        uint8_t *row = screen_row(decoder, y, &width);
+        memset(row, 0, (size_t)(4 * width));
+    }
+    return find_frame(decoder, found, error);
 }
 
 static void close_decoder(Decoder *base) {
-    free(((GifDecoder *)base)->screen);
+    GifDecoder *decoder = (GifDecoder *)base;
+    if (decoder->gif) giflib.DGifCloseFile(decoder->gif, NULL);
+    free(decoder->screen);
+    free(decoder->earlier);
 }
 
 const ReadFormat gif_reader = {

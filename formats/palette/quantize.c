@@ -6,12 +6,12 @@
 
 #include "ops/core/library.h"
 
-#define IMAGEQUANT_FUNCTIONS(X)                                                                                \
-    X(liq_attr_create)                                                                                         \
-    X(liq_attr_destroy)                                                                                        \
-    X(liq_get_palette) X(liq_image_add_fixed_color) X(liq_image_create_custom) X(liq_image_destroy)            \
-        X(liq_image_quantize) X(liq_result_destroy) X(liq_set_dithering_level) X(liq_set_max_colors)           \
-            X(liq_write_remapped_image)
+/* clang-format off */
+#define IMAGEQUANT_FUNCTIONS(X) \
+    X(liq_attr_create) X(liq_attr_destroy) X(liq_get_palette) X(liq_image_add_fixed_color) \
+    X(liq_image_create_custom) X(liq_image_destroy) X(liq_image_quantize) X(liq_result_destroy) \
+    X(liq_set_dithering_level) X(liq_set_max_colors) X(liq_write_remapped_image)
+/* clang-format on */
 
 static struct { IMAGEQUANT_FUNCTIONS(LIBRARY_POINTER) } imagequant;
 static Library imagequant_library = {.purpose = "choosing a palette",
@@ -90,7 +90,12 @@ static bool has_clear_pixel(Picture picture) {
     return false;
 }
 
-static bool approximate(Picture picture, liq_attr *settings, bool dither, Palette *palette, uint8_t *indices) {
+/* The steps of a large palette are small, and half the dithering hides them at less cost in size and error. */
+static float dither_strength(int max_colors) {
+    return max_colors > MAX_PALETTE_COLORS / 4 ? .5F : 1;
+}
+
+static bool approximate(Picture picture, liq_attr *settings, float dither, Palette *palette, uint8_t *indices) {
     int width = (int)picture.shape->width, height = (int)picture.shape->height;
     liq_image *image = imagequant.liq_image_create_custom(settings, give_row, &picture, width, height, 0);
     if (!image) return false;
@@ -99,7 +104,7 @@ static bool approximate(Picture picture, liq_attr *settings, bool dither, Palett
     liq_result *result = NULL;
     bool done =
         imagequant.liq_image_quantize(image, settings, &result) == LIQ_OK &&
-        imagequant.liq_set_dithering_level(result, dither ? 1 : 0) == LIQ_OK &&
+        imagequant.liq_set_dithering_level(result, dither) == LIQ_OK &&
         imagequant.liq_write_remapped_image(result, image, indices, (size_t)width * (size_t)height) == LIQ_OK;
     if (done) {
         const liq_palette *found = imagequant.liq_get_palette(result);
@@ -129,7 +134,8 @@ Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, bool 
     liq_attr *settings = imagequant.liq_attr_create();
     if (!settings) return FAIL_MEMORY(error);
     imagequant.liq_set_max_colors(settings, max_colors);
-    bool done = approximate((Picture){shape, pixels}, settings, dither, palette, indices);
+    bool done = approximate((Picture){shape, pixels}, settings, dither ? dither_strength(max_colors) : 0,
+                            palette, indices);
     imagequant.liq_attr_destroy(settings);
     return done ? STATUS_OK : FAIL_MEMORY(error);
 }

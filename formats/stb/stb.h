@@ -1,4 +1,4 @@
-/* BMP, GIF, TGA and PSD, through stb_image and stb_image_write.
+/* BMP, TGA and PSD, through stb_image and stb_image_write.
  *
  * stb takes a cut-off file for a whole one, so each reader checks the file's structure first, and works on
  * the whole file in memory. */
@@ -8,7 +8,7 @@
 #include "formats/core/encoder.h"
 #include "formats/io/byte_order.h"
 
-extern const ReadFormat bmp_reader, gif_reader, psd_reader, tga_reader;
+extern const ReadFormat bmp_reader, psd_reader, tga_reader;
 extern const WriteFormat bmp_writer, tga_writer;
 
 /* The rest of the input; it lasts as long as the input. */

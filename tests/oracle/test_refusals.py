@@ -47,7 +47,7 @@ def small_file(kind):
 def test_a_file_cut_anywhere_is_refused(cpu, kind):
     data = small_file(kind)
     cpu("convert", data=data)
-    if kind.endswith("jpeg"):
+    if kind.endswith(("jpeg", "gif")):
         data = data[:-2]  # without its end marker, it still has every pixel
     for length in [*range(19, len(data), len(data) // 23), len(data) - 2, len(data) - 1]:
         Path("cut").write_bytes(data[:length])
