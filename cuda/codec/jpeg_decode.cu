@@ -1,4 +1,4 @@
-// Decodes a JPEG in two launches: one indexes the scan's blocks, and one turns tiles of them into pixels.
+// Decodes a JPEG in two steps: one indexes the scan's blocks, and one turns tiles of them into pixels.
 // The file's tables travel as the kernels' argument, which spares a copy. docs/jpeg.md has the whole story.
 #include <unistd.h>
 
@@ -8,6 +8,45 @@
 #include "cuda/codec/decode/tiles.cuh"
 #include "cuda/core/launcher.cuh"
 #include "ops/core/clock.h"
+
+// Indexers mostly wait, so as many should fit as shared memory allows. Turing holds only 1,024 threads.
+#if __CUDA_ARCH__ == 750
+constexpr int RESIDENT_INDEXERS = 1;
+#else
+constexpr int RESIDENT_INDEXERS = 5;
+#endif
+constexpr int RESIDENT_TILES = 3;
+
+// A file that needs no more thread blocks than this, about a megapixel, takes both steps in one launch. A
+// second launch waits for the first in a hardware queue, and holds up all other files in that queue meanwhile.
+// With larger files it is the waiting tiles that would be in the way.
+constexpr int64_t MAX_SMALL_GRID = 128;
+
+static __global__ void __launch_bounds__(RELAY_THREADS, RESIDENT_INDEXERS)
+    index_large_jpeg(const __grid_constant__ DecodeJob job) {
+    __shared__ IndexMemory memory;
+    index_scan(job, memory);
+}
+
+static __global__ void __launch_bounds__(TILE_THREADS, RESIDENT_TILES)
+    decode_large_jpeg(const __grid_constant__ DecodeJob job, const __grid_constant__ Tiling tiling,
+                      uint8_t *out) {
+    __shared__ TileMemory memory;
+    decode_tile(job, tiling, memory, out);
+}
+
+static __global__ void __launch_bounds__(TILE_THREADS, RESIDENT_TILES)
+    decode_small_jpeg(const __grid_constant__ DecodeJob job, const __grid_constant__ Tiling tiling,
+                      uint8_t *out) {
+    static_assert(TILE_THREADS == RELAY_THREADS);
+    __shared__ union {
+        IndexMemory index;
+        TileMemory tile;
+    } memory;
+    if (blockIdx.x < job.indexers()) return index_scan(job, memory.index);
+    join_posts(job.finished, job.indexers(), job.stamp);
+    decode_tile(job, tiling, memory.tile, out);
+}
 
 // Stamps start at random, so that no file's bytes or pixels left in scratch memory can imitate one.
 static uint64_t new_stamp() {
@@ -57,13 +96,13 @@ static int64_t place_arrays(DecodeJob &job, uint8_t *scratch) {
         if (scratch) array = reinterpret_cast<std::remove_reference_t<decltype(array)>>(scratch + size);
         size += round_up(count * int64_t(sizeof *array), BUFFER_MARGIN);
     };
-    place(job.tables, HUFFMAN_TABLES);
+    place(job.tables, 1);
     place(job.stream, int64_t(job.chunks) * CHUNK_WORDS + 3); // readers fetch ahead
     place(job.interval_ends, job.intervals);
     place(job.entries, job.blocks);
     place(job.dc_before_piece, int64_t(job.chunks) * CHUNK_PIECES);
     place(job.slab_counts, job.slabs);
-    place(job.prepared, HUFFMAN_TABLES + job.slabs);
+    place(job.finished, job.indexers());
     place(job.likely_states, job.chunks);
     place(job.chunk_counts, job.chunks);
     place(job.chunk_ends, job.chunks);
@@ -76,10 +115,13 @@ static Status launch_jpeg_decode(const Band *band, Error *error) {
     TRY(buffer_reserve(band->scratch, place_arrays(job, nullptr), error));
     place_arrays(job, band->scratch->data);
     Tiling tiling = plan_tiles(job.params);
-    TRY(launch(index_scan, {HUFFMAN_TABLES + job.slabs + job.chunks, RELAY_THREADS}, stream_of(band), error,
-               job));
-    return launch(decode_tiles, {int64_t(tiling.tiles_across) * tiling.tiles_down, TILE_THREADS},
-                  stream_of(band), error, job, tiling, band->out);
+    if (int64_t grid = job.indexers() + tiling.tiles(); grid <= MAX_SMALL_GRID) {
+        tiling.first_thread_block = job.indexers();
+        return launch(decode_small_jpeg, {grid, TILE_THREADS}, stream_of(band), error, job, tiling, band->out);
+    }
+    TRY(launch(index_large_jpeg, {job.indexers(), RELAY_THREADS}, stream_of(band), error, job));
+    return launch(decode_large_jpeg, {tiling.tiles(), TILE_THREADS}, stream_of(band), error, job, tiling,
+                  band->out);
 }
 
 LAUNCHER(jpeg_decode_op, launch_jpeg_decode);

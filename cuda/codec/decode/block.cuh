@@ -28,7 +28,7 @@ struct BlockMemory {
 
     // Every thread calls it. The caller synchronises.
     __device__ void load(const DecodeJob &job) {
-        copy_tables(ac_tables, job.tables + JPEG_CODES_PER_CLASS, JPEG_CODES_PER_CLASS);
+        copy_tables(ac_tables, job.tables->ac);
         int component = threadIdx.x / COEFFICIENTS, index = threadIdx.x % COEFFICIENTS, place = unzigzag(index);
         if (component < job.params.channels)
             destinations[component][index] = {uint16_t(place / 8 * sizeof rows[0] + place % 8 * 2),
@@ -36,11 +36,11 @@ struct BlockMemory {
     }
 };
 
-// The first kernel has checked every symbol, so the loop needs no guards. False if a coefficient is extreme.
+// Indexing has checked every symbol, so the loop needs no guards. False if a coefficient is extreme.
 __device__ inline bool read_ac(const DecodeJob &job, int component, uint32_t position, BlockMemory &memory) {
     const HuffmanTable &table = memory.ac_tables[job.params.components[component].ac_code];
     auto *block = reinterpret_cast<uint8_t *>(&memory.rows[0][threadIdx.x]);
-    BitReader reader([stream = job.stream](uint32_t i) { return swap_bytes(__ldg(stream + i)); }, position);
+    BitReader reader(job.stream, position);
     RangeCheck<COEFFICIENT_BITS> check;
     for (uint32_t index = 0; index < COEFFICIENTS - 1;) {
         Symbol symbol = table.find(reader.window());
@@ -49,7 +49,7 @@ __device__ inline bool read_ac(const DecodeJob &job, int component, uint32_t pos
         BlockMemory::Destination to = memory.destinations[component][index];
         *reinterpret_cast<int16_t *>(block + to.offset) =
             int16_t(check(symbol.value(reader.window()) * to.step));
-        reader.skip(symbol.bits());
+        reader.skip(symbol);
     }
     return !check.failed();
 }

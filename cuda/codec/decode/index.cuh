@@ -1,4 +1,4 @@
-// The first kernel: checks the whole scan, and writes an index of where each block starts and of its DC value.
+// The first step: checks the whole scan, and writes an index of where each block starts and of its DC value.
 #pragma once
 
 #include "cuda/codec/decode/synchronise.cuh"
@@ -7,13 +7,14 @@
 // Visits a piece from its true state.
 struct Indexer {
     const DecodeJob &job;
+    uint32_t first_bit;           // of the piece
     uint32_t block, place_in_mcu; // of the next block to start
     DcSums sums = {};
     bool is_damaged = false;
 
     __device__ void visit(Symbol symbol, uint32_t window, uint32_t position, uint32_t coefficient) {
         is_damaged |= coefficient + symbol.advance() > COEFFICIENTS && symbol.advance() != Symbol::END_OF_BLOCK;
-        if (coefficient != 0) return;
+        if (coefficient != 0 || symbol.packed == 0) return;
         int component =
             (place_in_mcu >= job.luma_blocks) + (place_in_mcu >= job.luma_blocks + job.chroma_blocks);
         uint32_t difference = symbol.value(window);
@@ -21,7 +22,7 @@ struct Indexer {
         sums.blue += component == 1 ? difference : 0;
         sums.red += component == 2 ? difference : 0;
         if (block < job.blocks)
-            job.entries[block] = {position, uint16_t(sums.of(component)), uint8_t(symbol.bits()),
+            job.entries[block] = {first_bit + position, uint16_t(sums.of(component)), uint8_t(symbol.bits()),
                                   sums.has_restarted != 0};
         block++;
         place_in_mcu = place_in_mcu + 1 == job.mcu_blocks ? 0 : place_in_mcu + 1;
@@ -46,7 +47,7 @@ __device__ inline void check_intervals(const DecodeJob &job, uint32_t chunk) {
 }
 
 __device__ inline void index_chunk(const DecodeJob &job, uint32_t chunk, ChunkMemory &memory) {
-    ScanCounts scan = join_posts(job.prepared, HUFFMAN_TABLES + job.slabs, job.stamp);
+    ScanCounts scan = join_posts(job.finished, HUFFMAN_TABLES + job.slabs, job.stamp);
     if (!scan.has_ended || scan.restarts != job.intervals - 1) return job.doubt(JPEG_DAMAGED);
     check_intervals(job, chunk);
     if (chunk * CHUNK_BYTES >= scan.data_bytes) return;
@@ -55,8 +56,13 @@ __device__ inline void index_chunk(const DecodeJob &job, uint32_t chunk, ChunkMe
     PieceStart start = synchronise_chunk(job, chunk, memory.text, memory.states);
     if (!start.is_known) return job.doubt(JPEG_SLOW_TO_SYNCHRONISE);
 
-    Indexer indexer = {job, start.block, start.block % job.mcu_blocks};
-    walk_piece(job, memory.text, threadIdx.x, start.state, indexer);
+    Indexer indexer = {job, memory.text.first_bit + threadIdx.x * PIECE_BITS, start.block,
+                       start.block % job.mcu_blocks};
+    uint32_t exit = walk_piece(job, memory.text, threadIdx.x, start.state, indexer);
+    // This makes the result certain, though the states were partly recalled.
+    if (exit != memory.states.exits[threadIdx.x] ||
+        indexer.block - start.block != memory.states.blocks[threadIdx.x])
+        job.doubt(JPEG_SLOW_TO_SYNCHRONISE);
     if (indexer.is_damaged) job.doubt(JPEG_DAMAGED);
 
     Prefix<DcSums> sums = join_threads(indexer.sums);
@@ -65,28 +71,37 @@ __device__ inline void index_chunk(const DecodeJob &job, uint32_t chunk, ChunkMe
         join_posts(job.chunk_dc, chunk, job.stamp).then(sums.before);
 }
 
-__device__ inline void build_table(const DecodeJob &job, uint32_t index, HuffmanTable &table) {
-    bool is_dc = index < JPEG_CODES_PER_CLASS;
-    const JpegDecodeCode *codes = is_dc ? job.params.dc_codes : job.params.ac_codes;
-    table.build(codes[index % JPEG_CODES_PER_CLASS], is_dc);
-    copy_tables(job.tables + index, &table, 1);
+struct TableMemory {
+    HuffmanTable table;
+    Lookup groups;
+};
+
+__device__ inline void build_table(const DecodeJob &job, uint32_t index, TableMemory &memory) {
+    uint32_t code = index % JPEG_CODES_PER_CLASS;
+    bool is_dc = index == code;
+    memory.table.build(is_dc ? job.params.dc_codes[code] : job.params.ac_codes[code], is_dc);
+    copy_tables(is_dc ? job.tables->dc[code] : job.tables->ac[code], memory.table);
+    if (is_dc) return;
+    build_groups(memory.groups, memory.table.lookup);
+    copy_tables(job.tables->ac_groups[code], memory.groups);
 }
 
-// The grid has a thread block for each Huffman table, then for each slab, and then for each chunk.
-static __global__ void __launch_bounds__(RELAY_THREADS) index_scan(const __grid_constant__ DecodeJob job) {
-    __shared__ union {
-        HuffmanTable table;
-        SlabMemory slab;
-        ChunkMemory chunk;
-    } memory;
-    uint32_t preparers = HUFFMAN_TABLES + job.slabs;
-    if (blockIdx.x >= preparers) return index_chunk(job, blockIdx.x - preparers, memory.chunk);
+union IndexMemory {
+    TableMemory table;
+    SlabMemory slab;
+    ChunkMemory chunk;
+};
 
+// Every thread of the first job.indexers() thread blocks calls it.
+__device__ inline void index_scan(const DecodeJob &job, IndexMemory &memory) {
+    uint32_t preparers = HUFFMAN_TABLES + job.slabs;
     ScanCounts counts = {};
     if (blockIdx.x < HUFFMAN_TABLES)
         build_table(job, blockIdx.x, memory.table);
-    else
+    else if (blockIdx.x < preparers)
         counts = unstuff_slab(job, blockIdx.x - HUFFMAN_TABLES, memory.slab);
+    else
+        index_chunk(job, blockIdx.x - preparers, memory.chunk);
     __syncthreads();
-    if (threadIdx.x == 0) job.prepared[blockIdx.x].publish(counts, job.stamp);
+    if (threadIdx.x == 0) job.finished[blockIdx.x].publish(counts, job.stamp);
 }

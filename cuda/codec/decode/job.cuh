@@ -13,6 +13,11 @@ constexpr uint32_t STRIP_BYTES = 32, SLAB_BYTES = STRIP_BYTES * RELAY_THREADS;
 constexpr uint32_t PIECE_WORDS = 16, PIECE_BITS = 32 * PIECE_WORDS, CHUNK_PIECES = RELAY_THREADS;
 constexpr uint32_t CHUNK_WORDS = PIECE_WORDS * CHUNK_PIECES, CHUNK_BYTES = 4 * CHUNK_WORDS;
 
+// A thread block builds each DC table and each AC table.
+constexpr uint32_t HUFFMAN_TABLES = 2 * JPEG_CODES_PER_CLASS;
+
+constexpr uint32_t MAX_MCU_BLOCKS = 10;
+
 // What some bytes of the scan hold. Nothing after the end marker counts.
 struct ScanCounts {
     uint32_t data_bytes, restarts, has_ended;
@@ -36,8 +41,8 @@ struct BlockCounts {
 // What is known for sure at the end of a chunk.
 struct ChunkEnd {
     uint32_t state;
-    uint32_t blocks;        // from the start of the scan
-    uint32_t serial_rounds; // those that chunks up to here spent while all later ones waited
+    uint32_t blocks;      // from the start of the scan
+    uint32_t serial_cost; // what chunks up to here spent while all later ones waited
 };
 
 // The sum of each component's DC differences in some pieces, since the last restart if they hold one.
@@ -75,18 +80,23 @@ struct DecodeJob {
     uint64_t stamp;
     int64_t *note;
 
-    HuffmanTable *tables;
+    HuffmanTables *tables;
     uint32_t *stream;        // the scan's data without stuffing and markers
     uint32_t *interval_ends; // in bits of the stream
     BlockEntry *entries;
     DcSums *dc_before_piece;
 
     Post<ScanCounts> *slab_counts;
-    Post<ScanCounts> *prepared; // one for each table and then each slab, once it is in memory
+    Post<ScanCounts> *finished; // one for each indexer, once its work is in memory; only a slab has counts
     Post<uint32_t> *likely_states;
     Post<BlockCounts> *chunk_counts;
     Post<ChunkEnd> *chunk_ends;
     Post<DcSums> *chunk_dc;
+
+    // The index takes a thread block for each Huffman table, then for each slab, and then for each chunk.
+    __host__ __device__ uint32_t indexers() const {
+        return HUFFMAN_TABLES + slabs + chunks;
+    }
 
     __device__ void doubt(JpegVerdict verdict) const {
         atomicMax(reinterpret_cast<uint32_t *>(note), uint32_t(verdict));

@@ -1,4 +1,4 @@
-// The second kernel: a thread block decodes the blocks of one tile of the picture into shared memory, upsamples
+// The second step: a thread block decodes the blocks of one tile of the picture into shared memory, upsamples
 // the chroma and writes pixels. Neither coefficients nor planes ever reach the card's memory.
 #pragma once
 
@@ -22,7 +22,11 @@ struct TileAxis {
 struct Tiling {
     TileAxis x, y;
     int tiles_across, tiles_down;
+    uint32_t first_thread_block; // the one that has the first tile
 
+    int64_t tiles() const {
+        return int64_t(tiles_across) * tiles_down;
+    }
     __host__ __device__ int luma_threads() const {
         return x.luma_blocks * y.luma_blocks;
     }
@@ -60,7 +64,8 @@ struct TilePlane {
     int side, width, height; // as in the component
 
     __device__ TilePlane(const JpegDecodeParams &params, const Tiling &tiling, int component) {
-        int tile_x = int(blockIdx.x % tiling.tiles_across), tile_y = int(blockIdx.x / tiling.tiles_across);
+        uint32_t tile = blockIdx.x - tiling.first_thread_block;
+        int tile_x = int(tile % tiling.tiles_across), tile_y = int(tile / tiling.tiles_across);
         bool is_luma = component == 0;
         left = is_luma ? tile_x * tiling.x.luma_blocks : tile_x * tiling.x.chroma_blocks - tiling.x.margin;
         top = is_luma ? tile_y * tiling.y.luma_blocks : tile_y * tiling.y.chroma_blocks - tiling.y.margin;
@@ -168,25 +173,29 @@ __device__ void write_pixels(const DecodeJob &job, const Tiling &tiling, const B
     }
 }
 
-static __global__ void __launch_bounds__(TILE_THREADS, 3)
-    decode_tiles(const __grid_constant__ DecodeJob job, const __grid_constant__ Tiling tiling, uint8_t *out) {
-    __shared__ BlockMemory memory;
-    __shared__ uint32_t staged_rows[TILE_THREADS / WARP][3 * WARP + 1];
-    memory.load(job);
+struct TileMemory {
+    BlockMemory blocks;
+    uint32_t staged_rows[TILE_THREADS / WARP][3 * WARP + 1];
+};
+
+// Every thread calls it, once the whole index is written.
+__device__ inline void decode_tile(const DecodeJob &job, const Tiling &tiling, TileMemory &memory,
+                                   uint8_t *out) {
+    memory.blocks.load(job);
     // The index of a doubtful scan may point anywhere.
     if (__syncthreads_or(threadIdx.x == 0 && *job.note != JPEG_DECODED)) return;
-    decode_own_block(job, tiling, memory);
+    decode_own_block(job, tiling, memory.blocks);
     __syncthreads();
 
-    uint32_t *staged = staged_rows[threadIdx.x / WARP];
+    uint32_t *staged = memory.staged_rows[threadIdx.x / WARP];
     if (job.params.channels == 1)
-        write_pixels<1, false, false>(job, tiling, memory, staged, out);
+        write_pixels<1, false, false>(job, tiling, memory.blocks, staged, out);
     else if (tiling.x.margin && tiling.y.margin)
-        write_pixels<3, true, true>(job, tiling, memory, staged, out);
+        write_pixels<3, true, true>(job, tiling, memory.blocks, staged, out);
     else if (tiling.x.margin)
-        write_pixels<3, true, false>(job, tiling, memory, staged, out);
+        write_pixels<3, true, false>(job, tiling, memory.blocks, staged, out);
     else if (tiling.y.margin)
-        write_pixels<3, false, true>(job, tiling, memory, staged, out);
+        write_pixels<3, false, true>(job, tiling, memory.blocks, staged, out);
     else
-        write_pixels<3, false, false>(job, tiling, memory, staged, out);
+        write_pixels<3, false, false>(job, tiling, memory.blocks, staged, out);
 }

@@ -114,3 +114,30 @@ Bytes write_file(const FileKind *kind, Random *random) {
     jpeg_destroy_compress(&jpeg);
     return (Bytes){data, size, size};
 }
+
+/* Every DC difference and AC coefficient has four bits, so each table has one code word and all symbols look
+ * alike. */
+Bytes write_file_without_landmarks(int side, Random *random) {
+    struct jpeg_error_mgr errors;
+    struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
+    j_common_ptr common = (j_common_ptr)&jpeg;
+    unsigned char *data = NULL;
+    unsigned long size = 0;
+    jpeg_create_compress(&jpeg);
+    jpeg_mem_dest(&jpeg, &data, &size);
+    configure(&jpeg, &(FileKind){8 * side, 8 * side, 0x11, 100, .tables = TABLES_OPTIMISED});
+    jvirt_barray_ptr plane =
+        jpeg.mem->request_virt_barray(common, JPOOL_IMAGE, FALSE, (JDIMENSION)side, (JDIMENSION)side, 1);
+    jpeg_write_coefficients(&jpeg, &plane);
+    for (int y = 0; y < side; y++) {
+        JBLOCKROW blocks = *jpeg.mem->access_virt_barray(common, plane, (JDIMENSION)y, 1, TRUE);
+        for (int x = 0; x < side; x++) {
+            for (int i = 0; i < DCTSIZE2; i++)
+                blocks[x][i] = (JCOEF)((8 + random_below(random, 8)) * (random_below(random, 2) ? 1 : -1));
+            if ((y * side + x) % 2) blocks[x][0] = 0;
+        }
+    }
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+    return (Bytes){data, size, size};
+}

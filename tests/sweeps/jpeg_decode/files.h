@@ -50,6 +50,9 @@ FileKind random_kind(Random *random, int max_side);
 /* The caller frees the bytes. */
 Bytes write_file(const FileKind *kind, Random *random);
 
+/* A gray file of `side` x `side` blocks, in which a decoder that starts at a guess never falls into step. */
+Bytes write_file_without_landmarks(int side, Random *random);
+
 /* These leave a file ordinary. */
 void add_fill_bytes(Bytes *file, Random *random);
 void add_trailer(Bytes *file, Random *random);

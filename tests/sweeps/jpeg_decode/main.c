@@ -1,19 +1,18 @@
 /* The JPEG decoder's kernels against libjpeg-turbo, over seeded files. It prints TAP.
  *
- * SWEEP_EFFORT=N tries N times as many files as the shim does by default. Given the paths of JPEG files, it
- * checks and times those instead. */
+ * SWEEP_EFFORT=N tries N times as many files as the shim does by default; a fraction suits the slowest
+ * sanitizers. Given the paths of JPEG files, it checks and times those instead. */
 #include "cuda/backend.h"
 #include "tests/sweeps/jpeg_decode/files.h"
 #include "tests/sweeps/jpeg_decode/timing.h"
 #include "tests/sweeps/jpeg_decode/trial.h"
 
-/* A scan of up to this size is never given up as slow, even if it must be walked from end to end. */
-enum { SURELY_DECODED_BYTES = 64 << 10, CARD_EFFORT = 10 };
+enum { CARD_EFFORT = 10 };
 
 typedef struct {
     Trial trial;
     Random random;
-    int effort;
+    double effort;
     int outcomes[OUTCOME_WRONG + 1], failures; /* in the current test */
 } Sweep;
 
@@ -30,10 +29,11 @@ static void expect(Sweep *sweep, const FileKind *kind, Bytes *file, int eighths,
     if (random_below(&sweep->random, 2)) trial_free_buffers(&sweep->trial);
     Outcome outcome = trial_run(&sweep->trial, file->data, file->size, eighths, &error);
     sweep->outcomes[outcome]++;
-    bool may_be_slow = file->size > SURELY_DECODED_BYTES && kind->content != CONTENT_PHOTO;
-    bool is_excused =
-        outcome == OUTCOME_DECLINED && sweep->trial.verdict == JPEG_SLOW_TO_SYNCHRONISE && may_be_slow;
-    if (!(allowed >> outcome & 1) && !is_excused && sweep->failures++ < 10)
+    /* Noise at the highest qualities has hardly any end-of-block symbols to fall into step on. */
+    if (kind->content == CONTENT_NOISE && kind->quality >= 98 && file->size > 128 << 10 &&
+        sweep->trial.verdict == JPEG_SLOW_TO_SYNCHRONISE)
+        allowed |= DECLINED;
+    if (!(allowed >> outcome & 1) && sweep->failures++ < 10)
         printf("# %dx%d at %d/8, sampling %x, quality %d, restart %d, content %d, tables %d, coding %d, %zu "
                "bytes: %s\n",
                kind->width, kind->height, eighths, kind->sampling, kind->quality, kind->restart_interval,
@@ -52,8 +52,9 @@ static void tiny_files(Sweep *sweep) {
     for (size_t s = 0; s < COUNT_OF(samplings); s++)
         for (int eighths = 1; eighths <= 8; eighths *= 2)
             for (int side = 1; side <= 18; side++)
-                expect_kind(sweep, (FileKind){side, 19 - side, samplings[s], 90, .content = CONTENT_NOISE},
-                            eighths, EQUAL);
+                if (random_below(&sweep->random, 100) < 100 * sweep->effort)
+                    expect_kind(sweep, (FileKind){side, 19 - side, samplings[s], 90, .content = CONTENT_NOISE},
+                                eighths, EQUAL);
 }
 
 static void ordinary_files(Sweep *sweep) {
@@ -69,20 +70,28 @@ static void ordinary_files(Sweep *sweep) {
 static void large_files(Sweep *sweep) {
     expect_kind(sweep, (FileKind){65500, 3, 0x221111, 75}, 8, EQUAL);
     expect_kind(sweep, (FileKind){3, 65500, 0x211111, 75, .restart_interval = 1}, 4, EQUAL);
-    expect_kind(sweep, (FileKind){1700, 1300, 0x111111, 98}, 1,
-                EQUAL); /* more slabs than a block has threads */
+    /* This one has more slabs than a thread block has threads. */
+    if (sweep->effort >= 1) expect_kind(sweep, (FileKind){1700, 1300, 0x111111, 98}, 1, EQUAL);
     for (int i = 0; i < 4 * sweep->effort; i++)
         expect_kind(sweep, random_kind(&sweep->random, sweep->effort > 1 ? 3000 : 1200), random_eighths(sweep),
                     EQUAL);
 }
 
-/* Noise at quality 100 has no end-of-block symbols to fall into step on, and flat pictures repeat exactly. */
+/* Noise at quality 100 has few landmarks, and flat pictures repeat exactly. */
 static void slow_files(Sweep *sweep) {
     for (int i = 0; i < 3 * sweep->effort; i++) {
         expect_kind(sweep, (FileKind){100 + i, 120, 0x111111, 100, .content = CONTENT_NOISE}, 8, EQUAL);
         expect_kind(sweep, (FileKind){1600, 1500 + i, 0x221111, 75, .content = CONTENT_FLAT}, 1, EQUAL);
     }
-    expect_kind(sweep, (FileKind){600, 600, 0x221111, 100, .content = CONTENT_NOISE}, 2, EQUAL);
+}
+
+static void files_without_landmarks(Sweep *sweep) {
+    Bytes file = write_file_without_landmarks(sweep->effort < 1 ? 8 : 37, &sweep->random);
+    expect(sweep, &(FileKind){0}, &file, 8, EQUAL);
+    if (sweep->effort < 1) return;
+    file = write_file_without_landmarks(80, &sweep->random);
+    expect(sweep, &(FileKind){0}, &file, 8, DECLINED);
+    sweep->failures += sweep->trial.verdict != JPEG_SLOW_TO_SYNCHRONISE;
 }
 
 static void edited_files(Sweep *sweep, int count, void (*edit)(Bytes *, Random *)) {
@@ -119,7 +128,8 @@ static const struct {
     {"every tiny size decodes to the library's pixels", tiny_files},
     {"ordinary files decode to the library's pixels", ordinary_files},
     {"large files decode to the library's pixels", large_files},
-    {"files that synchronise slowly are decoded right or given up", slow_files},
+    {"files that synchronise slowly decode to the library's pixels", slow_files},
+    {"a file that never synchronises is decoded if short, and given up if long", files_without_landmarks},
     {"damaged files are declined, unless the library agrees and is silent", damaged_files},
     {"extreme coefficients are declined, unless the library agrees", extreme_files},
     {"unusual files are left to the CPU", unusual_files},
@@ -127,9 +137,7 @@ static const struct {
 
 static bool run_tests(const Backend *backend) {
     const char *effort = getenv("SWEEP_EFFORT");
-    Sweep sweep = {.effort = effort                          ? (int)strtol(effort, NULL, 10)
-                             : strstr(backend->name, "shim") ? 1
-                                                             : CARD_EFFORT};
+    Sweep sweep = {.effort = effort ? strtod(effort, NULL) : strstr(backend->name, "shim") ? 1 : CARD_EFFORT};
     Error error;
     if (trial_open(&sweep.trial, backend, &error) != STATUS_OK)
         return printf("not ok - %s\n", error.cause), false;
