@@ -68,11 +68,11 @@ static bool describe(const Header *header, JpegDecodeParams *params) {
     return true;
 }
 
-static bool read_header(Header *header, const uint8_t *file, size_t size, int eighths, JpegDecodeParams *params,
-                        size_t *scan_size) {
+static bool read_header(Header *header, const uint8_t *file, size_t in_hand, int eighths,
+                        JpegDecodeParams *params) {
     if (setjmp(((JpegErrors *)header->err)->escape) != 0) return false;
     jpeg_create_decompress(header);
-    jpeg_mem_src(header, file, size);
+    jpeg_mem_src(header, file, in_hand);
     jpeg_read_header(header, TRUE);
     if (!is_one_sequential_scan(header) || !has_usual_components(header)) return false;
 
@@ -82,22 +82,24 @@ static bool read_header(Header *header, const uint8_t *file, size_t size, int ei
     header->scale_denom = 8;
     header->raw_data_out = TRUE;
     jpeg_start_decompress(header);
-
-    /* A block takes two bits or more and the end marker two bytes, so a short file cannot claim much memory. */
-    int64_t blocks = (int64_t)header->MCUs_per_row * header->MCU_rows_in_scan * header->blocks_in_MCU;
-    *scan_size = header->src->bytes_in_buffer;
-    return (int64_t)*scan_size >= ceil_div(blocks, 4) + 2 && *scan_size <= JPEG_MAX_SCAN_BYTES &&
-           describe(header, params);
+    return describe(header, params);
 }
 
-bool jpeg_split(const uint8_t *file, size_t size, int eighths, JpegDecodeParams *params, size_t *scan_at,
-                size_t *scan_size) {
+/* A block takes two bits or more and the end marker two bytes, so a short file cannot claim much memory. */
+static bool suits_scan(const Header *header, size_t scan_size) {
+    int64_t blocks = (int64_t)header->MCUs_per_row * header->MCU_rows_in_scan * header->blocks_in_MCU;
+    return scan_size <= JPEG_MAX_SCAN_BYTES && (int64_t)scan_size >= ceil_div(blocks, 4) + 2;
+}
+
+bool jpeg_split(const uint8_t *file, size_t in_hand, size_t size, int eighths, JpegDecodeParams *params,
+                size_t *scan_at) {
     if (eighths != 1 && eighths != 2 && eighths != 4 && eighths != 8) return false;
     Error unread; /* the CPU's decoder will meet the same fault, and report it */
     JpegErrors errors = {.error = &unread};
     Header header = {.err = jpeg_errors_open(&errors)};
-    bool is_split = read_header(&header, file, size, eighths, params, scan_size);
+    bool is_split = read_header(&header, file, in_hand, eighths, params);
+    if (is_split) *scan_at = in_hand - header.src->bytes_in_buffer;
+    is_split = is_split && suits_scan(&header, size - *scan_at);
     jpeg_destroy_decompress(&header);
-    if (is_split) *scan_at = size - *scan_size;
     return is_split;
 }

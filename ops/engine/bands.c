@@ -63,7 +63,15 @@ static int64_t choose_band_bytes(const Pass *pass, const Backend *backend) {
     return pass->first < pass->end ? max64(bytes, 4 * pass->plan->stages[pass->end - 1].partial_bytes) : bytes;
 }
 
+/* Bands gain nothing where rows that come in order go straight to their place in the host's memory. */
+static bool is_one_read(const Pass *pass, const Executor *executor) {
+    return pass->first == pass->end && pass->stored_out && pass->reader && !pass->reader->any_order &&
+           !executor->backend->staging && executor->band_rows == 0;
+}
+
 Banding choose_banding(const Pass *pass, const Executor *executor) {
+    if (is_one_read(pass, executor))
+        return (Banding){.rows = max64(pass->reader->shape.height, 1), .count = 1, .workers = 1};
     const RowWriter *writer = pass->writer;
     int64_t multiple = writer ? max64(writer->row_multiple, 1) : 1;
     if (pass->first < pass->end) {

@@ -139,6 +139,7 @@ static Status run_sweep(Sweep *sweep, Error *error) {
 }
 
 Status pass_run(const Pass *pass, Executor *executor, Error *error) {
+    if (pass->reader) pass->reader->threads = executor->threads;
     Sweep sweep = {.pass = pass,
                    .executor = executor,
                    .banding = choose_banding(pass, executor),

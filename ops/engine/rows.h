@@ -11,6 +11,7 @@ struct RowReader {
     bool any_order;
     const uint8_t *stored; /* if set, the image already lies there in the back end's memory, and is not read */
     Status (*read)(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error);
+    int threads; /* set by the executor: a read() that takes rows in order may share its work among so many */
 };
 
 typedef struct RowWriter RowWriter;

@@ -1,8 +1,9 @@
-/* Offers a JPEG to the card's decoder, without using up the input. */
+/* Offers a JPEG to one of our own decoders, without using up the input. */
 #pragma once
 
-#include "formats/core/decoder.h"
+#include "formats/io/input.h"
 #include "ops/codec/jpeg_decode.h"
+#include "ops/engine/rows.h"
 
 typedef struct {
     RowReader bytes; /* the file, from the scan's data on */
@@ -13,5 +14,5 @@ typedef struct {
 } JpegOffer;
 
 /* `input` stands at the start of a file whose header has `header_size` bytes. Returns false for a file that
- * only libjpeg-turbo can decode. `decoding` points into `offer`, and lasts until the input is next used. */
-bool jpeg_offer(JpegOffer *offer, Input *input, size_t header_size, int eighths, DeviceDecoding *decoding);
+ * only libjpeg-turbo can decode. The offer lasts until the input is next used. */
+bool jpeg_offer(JpegOffer *offer, Input *input, size_t header_size, int eighths);

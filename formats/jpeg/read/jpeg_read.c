@@ -3,6 +3,10 @@
 #include "formats/jpeg/jpeg_metadata.h"
 #include "formats/jpeg/read/jpeg_offer.h"
 #include "formats/jpeg/read/jpeg_scans.h"
+#include "formats/jpeg/strips/strips.h"
+
+/* Our own decoder holds the whole file, and a thread must have enough of it to pay for its start. */
+enum { LEAST_BYTES_FOR_STRIPS = 64 << 10, MOST_BYTES_FOR_STRIPS = 64 << 20, WAVE_BYTES_A_THREAD = 4 << 20 };
 
 typedef struct {
     Decoder base;
@@ -11,6 +15,7 @@ typedef struct {
     bool may_rewind, has_kept_coefficients;
     JpegCoefficients coefficients;
     JpegOffer offer;
+    JpegStrips *strips; /* NULL while libjpeg reads the file */
     JpegSource source;
 } JpegDecoder;
 
@@ -92,16 +97,52 @@ static Status keep_coefficients(JpegDecoder *decoder, Error *error) {
     return jpeg_source_finish(&decoder->source, &decoder->jpeg, error);
 }
 
-static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
-    JpegDecoder *decoder = (JpegDecoder *)reader;
+static Status read_with_library(JpegDecoder *decoder, RowRange rows, uint8_t *pixels, Error *error) {
     if (decoder->may_rewind && !decoder->has_kept_coefficients) {
         int eighths = (int)decoder->jpeg.scale_num;
         TRY(keep_coefficients(decoder, error));
         TRY(start_again(decoder, eighths, error));
     }
     TRY(decode_rows_or_fail(decoder, rows, pixels, error));
-    if (rows.end < reader->shape.height || decoder->has_kept_coefficients) return STATUS_OK;
+    if (rows.end < decoder->base.rows.shape.height || decoder->has_kept_coefficients) return STATUS_OK;
     return jpeg_source_finish(&decoder->source, &decoder->jpeg, error);
+}
+
+static bool make_offer(JpegDecoder *decoder) {
+    return jpeg_offer(&decoder->offer, decoder->base.input, decoder->source.header_size,
+                      (int)decoder->jpeg.scale_num);
+}
+
+static bool suits_strips(const Input *input) {
+    return input->seekable && input->size >= LEAST_BYTES_FOR_STRIPS && input->size <= MOST_BYTES_FOR_STRIPS;
+}
+
+/* Returns NULL for a file that is libjpeg's. So is one that a single thread reads at several scales, since
+ * keeping the coefficients then saves more. */
+static JpegStrips *open_strips(JpegDecoder *decoder) {
+    const Input *input = decoder->base.input;
+    int threads = (int)clamp64(input->size / LEAST_BYTES_FOR_STRIPS, 1, max64(decoder->base.rows.threads, 1));
+    if (!suits_strips(input) || decoder->has_kept_coefficients || (decoder->may_rewind && threads == 1))
+        return NULL;
+    if (!make_offer(decoder)) return NULL;
+    return jpeg_strips_open(&decoder->offer.params, &decoder->offer.bytes, threads, WAVE_BYTES_A_THREAD);
+}
+
+static void close_strips(JpegDecoder *decoder) {
+    jpeg_strips_close(decoder->strips);
+    decoder->strips = NULL;
+}
+
+static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
+    JpegDecoder *decoder = (JpegDecoder *)reader;
+    if (rows.first == 0) decoder->strips = open_strips(decoder);
+    if (!decoder->strips) return read_with_library(decoder, rows, pixels, error);
+    if (jpeg_strips_read(decoder->strips, rows, pixels)) return STATUS_OK;
+    /* libjpeg judges all damage, and must first catch up. */
+    close_strips(decoder);
+    for (int64_t y = 0; y < rows.first; y++)
+        TRY(read_with_library(decoder, (RowRange){y, y + 1}, pixels, error));
+    return read_with_library(decoder, rows, pixels, error);
 }
 
 static Status allow_rewind(Decoder *base, Error *error) {
@@ -112,13 +153,14 @@ static Status allow_rewind(Decoder *base, Error *error) {
 }
 
 static Status rewind_image(Decoder *base, Error *error) {
+    close_strips((JpegDecoder *)base);
     return start_again((JpegDecoder *)base, 8, error);
 }
 
 static bool offer_to_device(Decoder *base, DeviceDecoding *decoding) {
     JpegDecoder *decoder = (JpegDecoder *)base;
-    return jpeg_offer(&decoder->offer, base->input, decoder->source.header_size, (int)decoder->jpeg.scale_num,
-                      decoding);
+    *decoding = (DeviceDecoding){&decoder->offer.bytes, {&jpeg_decode_op, &decoder->offer.params}};
+    return make_offer(decoder);
 }
 
 static Status read_header(JpegDecoder *decoder, Error *error) {
@@ -127,6 +169,7 @@ static Status read_header(JpegDecoder *decoder, Error *error) {
     JPEG_CATCH(&decoder->source.errors, error);
     jpeg_source_read_header(&decoder->source, jpeg);
     jpeg_read_metadata(jpeg, &decoder->base.metadata);
+    if (suits_strips(decoder->base.input)) decoder->base.held_bytes = decoder->base.input->size;
     if (jpeg_has_multiple_scans(jpeg)) decoder->base.held_bytes = jpeg_coefficient_bytes(jpeg);
     /* libjpeg-turbo 3 opens lossless files, and does not scale them. */
     set_scale(jpeg, 1);
@@ -152,6 +195,7 @@ static Status open_image(Decoder *base, Error *error) {
 
 static void close_decoder(Decoder *base) {
     JpegDecoder *decoder = (JpegDecoder *)base;
+    close_strips(decoder);
     jpeg_destroy_decompress(&decoder->jpeg);
     jpeg_coefficients_free(&decoder->coefficients);
 }

@@ -1,11 +1,10 @@
-/* The JPEG decoder's kernels against libjpeg-turbo, over seeded files. It prints TAP.
+/* Our JPEG decoders, the kernels and the CPU's strips, against libjpeg-turbo, over seeded files. It prints TAP.
  *
  * SWEEP_EFFORT=N tries N times as many files as the shim does by default; a fraction suits the slowest
- * sanitizers. Given the paths of JPEG files, it checks and times those instead. */
+ * sanitizers. */
 #include "cuda/backend.h"
 #include "tests/sweeps/jpeg_decode/files.h"
-#include "tests/sweeps/jpeg_decode/timing.h"
-#include "tests/sweeps/jpeg_decode/trial.h"
+#include "tests/sweeps/jpeg_decode/strips.h"
 
 enum { CARD_EFFORT = 10 };
 
@@ -23,7 +22,17 @@ static int random_eighths(Sweep *sweep) {
     return 1 << min64(random_below(&sweep->random, 5), 3);
 }
 
-/* Runs the file, and frees it. */
+static void report_failure(Sweep *sweep, const char *decoder, const FileKind *kind, const Bytes *file,
+                           int eighths, const char *cause) {
+    if (sweep->failures++ < 10)
+        printf(
+            "# %s, %dx%d at %d/8, sampling %x, quality %d, restart %d, content %d, tables %d, coding %d, %zu "
+            "bytes: %s\n",
+            decoder, kind->width, kind->height, eighths, kind->sampling, kind->quality, kind->restart_interval,
+            kind->content, kind->tables, kind->coding, file->size, cause);
+}
+
+/* Runs the file, and frees it. `allowed` is for the kernels; the strips must decode all that those do. */
 static void expect(Sweep *sweep, const FileKind *kind, Bytes *file, int eighths, int allowed) {
     Error error;
     if (random_below(&sweep->random, 2)) trial_free_buffers(&sweep->trial);
@@ -33,12 +42,12 @@ static void expect(Sweep *sweep, const FileKind *kind, Bytes *file, int eighths,
     if (kind->content == CONTENT_NOISE && kind->quality >= 98 && file->size > 128 << 10 &&
         sweep->trial.verdict == JPEG_SLOW_TO_SYNCHRONISE)
         allowed |= DECLINED;
-    if (!(allowed >> outcome & 1) && sweep->failures++ < 10)
-        printf("# %dx%d at %d/8, sampling %x, quality %d, restart %d, content %d, tables %d, coding %d, %zu "
-               "bytes: %s\n",
-               kind->width, kind->height, eighths, kind->sampling, kind->quality, kind->restart_interval,
-               kind->content, kind->tables, kind->coding, file->size,
-               outcome == OUTCOME_EQUAL ? "decoded" : error.cause);
+    if (!(allowed >> outcome & 1))
+        report_failure(sweep, "kernels", kind, file, eighths,
+                       outcome == OUTCOME_EQUAL ? "decoded" : error.cause);
+    Outcome on_cpu = run_strips(file->data, file->size, eighths, random_below(&sweep->random, 1 << 20), &error);
+    if (on_cpu == OUTCOME_WRONG || (outcome == OUTCOME_EQUAL && on_cpu != OUTCOME_EQUAL))
+        report_failure(sweep, "strips", kind, file, eighths, error.cause);
     bytes_free(file);
 }
 
@@ -154,17 +163,12 @@ static bool run_tests(const Backend *backend) {
     return all_passed;
 }
 
-int main(int argc, char **argv) {
+int main(void) {
     Backend backend;
     Error error = {0};
     if (cuda_open_backend(&backend, &error) != STATUS_OK) {
         printf("ok - JPEG decoding on the card # SKIP %s\n", error.cause);
-        return argc > 1;
+        return 0;
     }
-    if (argc == 1) return !run_tests(&backend);
-    int failures = 0;
-    for (int i = 1; i < argc; i++)
-        if (time_file(&backend, argv[i], &error) != STATUS_OK)
-            failures++, printf("%s: %s\n", argv[i], error.cause);
-    return failures > 0;
+    return !run_tests(&backend);
 }

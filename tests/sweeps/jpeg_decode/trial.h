@@ -48,28 +48,33 @@ static inline void trial_close(Trial *trial) {
     trial->backend->close_stream(trial->stream);
 }
 
-/* Runs the op with `trial->params`, as the engine would. The picture stays in `trial->out`. */
-static inline Status trial_decode(Trial *trial, const uint8_t *scan, size_t size, Error *error) {
+/* Runs a planned whole-image stage, as the engine would. Its note stays in `trial->verdict`. */
+static inline Status trial_run_stage(Trial *trial, Stage *stage, const uint8_t *in, Buffer *out, Error *error) {
     const Backend *backend = trial->backend;
+    TRY(buffer_reserve(out, image_bytes(&stage->out), error));
+    Band band = {.stage = stage,
+                 .in = in,
+                 .in_rows = all_rows(&stage->in),
+                 .out = out->data,
+                 .out_rows = all_rows(&stage->out),
+                 .scratch = &trial->scratch,
+                 .stream = trial->stream,
+                 .note = (int64_t *)trial->note.data};
+    TRY(backend->run(backend, &band, error));
+    TRY(backend->copy(trial->stream, &trial->verdict, band.note, sizeof trial->verdict, error));
+    TRY(backend->wait(trial->stream, error));
+    return stage->op->finish(stage, trial->verdict, error);
+}
+
+/* Decodes with `trial->params`. The picture stays in `trial->out`. */
+static inline Status trial_decode(Trial *trial, const uint8_t *scan, size_t size, Error *error) {
     Stage *stage = &trial->stage;
     *stage = (Stage){
         .op = &jpeg_decode_op, .params = &trial->params, .in = list_shape((int64_t)size, SAMPLE_U8, 255)};
     TRY(jpeg_decode_op.plan(stage, error));
     TRY(buffer_reserve(&trial->in, (int64_t)size, error));
-    TRY(buffer_reserve(&trial->out, image_bytes(&stage->out), error));
-    Band band = {.stage = stage,
-                 .in = trial->in.data,
-                 .in_rows = all_rows(&stage->in),
-                 .out = trial->out.data,
-                 .out_rows = all_rows(&stage->out),
-                 .scratch = &trial->scratch,
-                 .stream = trial->stream,
-                 .note = (int64_t *)trial->note.data};
-    TRY(backend->copy(trial->stream, trial->in.data, scan, (int64_t)size, error));
-    TRY(backend->run(backend, &band, error));
-    TRY(backend->copy(trial->stream, &trial->verdict, band.note, sizeof trial->verdict, error));
-    TRY(backend->wait(trial->stream, error));
-    return jpeg_decode_op.finish(stage, trial->verdict, error);
+    TRY(trial->backend->copy(trial->stream, trial->in.data, scan, (int64_t)size, error));
+    return trial_run_stage(trial, stage, trial->in.data, &trial->out, error);
 }
 
 static inline void oracle_escape(j_common_ptr jpeg) {
@@ -101,29 +106,35 @@ static inline Status oracle_compare(j_decompress_ptr jpeg, const uint8_t *file, 
     return jpeg->err->num_warnings == 0 ? STATUS_OK : FAIL(error, "decoded, but the library warns");
 }
 
-static inline Status trial_check_pixels(Trial *trial, const uint8_t *file, size_t size, int eighths,
-                                        Error *error) {
-    const Shape *shape = &trial->stage.out;
-    uint8_t *pixels = malloc((size_t)image_bytes(shape));
-    if (!pixels) return FAIL_MEMORY(error);
+static inline Status check_pixels(const uint8_t *file, size_t size, int eighths, const Shape *shape,
+                                  const uint8_t *pixels, Error *error) {
     jmp_buf escape;
     struct jpeg_error_mgr errors;
     struct jpeg_decompress_struct jpeg = {.err = jpeg_std_error(&errors), .client_data = &escape};
     errors.error_exit = oracle_escape;
     errors.output_message = oracle_stay_quiet;
+    Status status = oracle_compare(&jpeg, file, size, eighths, shape, pixels, error);
+    jpeg_destroy_decompress(&jpeg);
+    return status;
+}
+
+static inline Status trial_check_pixels(Trial *trial, const uint8_t *file, size_t size, int eighths,
+                                        Error *error) {
+    const Shape *shape = &trial->stage.out;
+    uint8_t *pixels = malloc((size_t)image_bytes(shape));
+    if (!pixels) return FAIL_MEMORY(error);
     Status status = trial->backend->copy(trial->stream, pixels, trial->out.data, image_bytes(shape), error);
     if (status == STATUS_OK) status = trial->backend->wait(trial->stream, error);
-    if (status == STATUS_OK) status = oracle_compare(&jpeg, file, size, eighths, shape, pixels, error);
-    jpeg_destroy_decompress(&jpeg);
+    if (status == STATUS_OK) status = check_pixels(file, size, eighths, shape, pixels, error);
     free(pixels);
     return status;
 }
 
 static inline Outcome trial_run(Trial *trial, const uint8_t *file, size_t size, int eighths, Error *error) {
-    size_t scan_at = 0, scan_size = 0;
+    size_t scan_at = 0;
     *error = (Error){.cause = "not split"};
-    if (!jpeg_split(file, size, eighths, &trial->params, &scan_at, &scan_size)) return OUTCOME_NOT_SPLIT;
-    if (trial_decode(trial, file + scan_at, scan_size, error) != STATUS_OK)
+    if (!jpeg_split(file, size, size, eighths, &trial->params, &scan_at)) return OUTCOME_NOT_SPLIT;
+    if (trial_decode(trial, file + scan_at, size - scan_at, error) != STATUS_OK)
         return error->fault == FAULT_DECLINED ? OUTCOME_DECLINED : OUTCOME_WRONG;
     return trial_check_pixels(trial, file, size, eighths, error) == STATUS_OK ? OUTCOME_EQUAL : OUTCOME_WRONG;
 }
