@@ -31,7 +31,8 @@ $(BUILD)/gpuimg-shim $(BUILD)/parity-shim $(BUILD)/faults-shim $(SWEEPS:=-shim):
 $(BUILD)/parity: $(PARITY_OBJECTS)
 $(BUILD)/unit: $(call objects,$(wildcard tests/unit/*.c)) $(HOST_OBJECTS)
 $(BUILD)/time-kernels: $(call objects,tests/bench/time_kernels.c) $(HOST_OBJECTS)
-$(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels $(SWEEPS): $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
+$(BUILD)/time-jpeg: $(call objects,tests/bench/time_jpeg.c) $(HOST_OBJECTS)
+$(BUILD)/parity $(BUILD)/unit $(BUILD)/time-kernels $(BUILD)/time-jpeg $(SWEEPS): $(DEVICE_OBJECTS) $(BUILD)/nvcc.flags
 	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -o $@ $(filter %.o,$^) $(DEVICE_LIBS) $(LIBS)
 
 $(BUILD)/empty-cuda: $(call objects,tests/bench/empty_cuda.cu)
@@ -43,7 +44,7 @@ test-programs: $(addprefix $(BUILD)/,gpuimg gpuimg-shim parity parity-shim fault
 test: test-programs
 	@PYTHON=$(PYTHON) SANITIZE=$(SANITIZE) SHIM_SWEEPS=$(SHIM_SWEEPS) tests/run $(BUILD)
 
-bench-programs: $(addprefix $(BUILD)/,gpuimg $(if $(WITH_CUDA),time-kernels empty-cuda))
+bench-programs: $(addprefix $(BUILD)/,gpuimg $(if $(WITH_CUDA),time-kernels time-jpeg empty-cuda))
 
 bench: bench-programs
 	$(PYTHON) tests/bench/run.py $(BUILD) $(ONLY)

@@ -16,11 +16,12 @@ import basics
 import deep_zoom
 import everyday
 import formats
+import jpeg
 import other_peers
 import throughput
 from harness import Bench, Skipped, row
 
-MODULES = [basics, formats, arrays, everyday, throughput, deep_zoom, other_peers]
+MODULES = [basics, formats, arrays, everyday, jpeg, throughput, deep_zoom, other_peers]
 
 
 def main():
