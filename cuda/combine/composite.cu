@@ -1,40 +1,68 @@
-// composite: the image is copied at full speed, and then only the pixels under the overlay are blended.
+// composite: one read of each image and one write of the result. Pixels beside the overlay are only copied.
 #include "cuda/core/divider.cuh"
 #include "cuda/core/launcher.cuh"
+#include "cuda/core/map_pixels.cuh"
 
 extern "C" {
 #include "ops/combine/composite.h"
 }
 
-constexpr int THREADS = 256;
+// Loads the overlay's pixels for the group that starts at `place`, with transparent ones where it has none.
+// Returns false if it has none at all.
+template <class T, int FRONT>
+__device__ bool load_front(const Overlap &overlap, Quotient place, uint32_t row_pixels,
+                           Words<4 * FRONT> &front) {
+    constexpr int PIXEL = FRONT * sizeof(T), COUNT = GROUP_PIXELS<T>;
+    // Places above or left of the overlay wrap round to large numbers.
+    uint32_t x = place.rest - overlap.left, y = place.whole - overlap.top;
+    if (y < overlap.height && x < overlap.width && x + COUNT <= overlap.width) {
+        front = load_shifted_packs<FRONT>(overlap.front + y * overlap.front_stride + int64_t(x) * PIXEL);
+        return true;
+    }
+    bool misses = y >= overlap.height || (x >= overlap.width && x <= -uint32_t(COUNT));
+    if (misses && place.rest + COUNT <= row_pixels) return false;
+    front = {};
+#pragma unroll
+    for (int i = 0; i < COUNT; i++, x++) {
+        if (x + overlap.left == row_pixels) x = -overlap.left, y++;
+        if (y >= overlap.height || x >= overlap.width) continue;
+        const uint8_t *pixel = overlap.front + y * overlap.front_stride + int64_t(x) * PIXEL;
+        if constexpr (PIXEL == 2)
+            front.at[i / 2] |= uint32_t(*reinterpret_cast<const uint16_t *>(pixel)) << 16 * (i % 2);
+#pragma unroll
+        for (int w = 0; w < PIXEL / 4; w++)
+            front.at[i * PIXEL / 4 + w] = reinterpret_cast<const uint32_t *>(pixel)[w];
+    }
+    return true;
+}
 
-template <class T, int CHANNELS>
-__global__ void lay_pixels(Overlap overlap, Divider width, uint32_t maxval) {
+template <class T, int CHANNELS, bool PLAIN>
+__global__ void __launch_bounds__(MAP_THREADS)
+    lay_pixels(CompositeParams params, Layout layout, Overlap overlap, Divider width, const uint4 *in,
+               uint4 *out, Groups groups) {
     constexpr int FRONT = CHANNELS >= 3 ? 4 : 2;
-    struct alignas(FRONT * sizeof(T)) Front {
-        T samples[FRONT];
-    };
-    if (thread_index() >= overlap.width * overlap.rows) return;
-    Quotient place = width.divide(uint64_t(thread_index()));
-    Front front =
-        reinterpret_cast<const Front *>(overlap.front + place.whole * overlap.front_stride)[place.rest];
-    T *back = reinterpret_cast<T *>(overlap.back + place.whole * overlap.back_stride) + place.rest * CHANNELS;
-    if (sizeof(T) == 1 && maxval == 255)
-        lay_over(front.samples, back, CHANNELS, 255, false);
-    else
-        lay_over(front.samples, back, CHANNELS, maxval, sizeof(T) == 2);
+    int64_t group = groups.loaded(thread_index());
+    auto back = load_packs<CHANNELS>(in + group * CHANNELS);
+    Words<4 * FRONT> front;
+    if (load_front<T, FRONT>(overlap, width.divide(uint64_t(group) * GROUP_PIXELS<T>), width.divisor, front))
+        back = make_group<T, CHANNELS>([&](int i) {
+            Layout fixed = fixed_layout(layout, CHANNELS, sizeof(T) == 2);
+            if (PLAIN) return lay_over(pixel_of<T>(front, i), pixel_of<T>(back, i), &params, fixed);
+            return blend_over(pixel_of<T>(front, i), pixel_of<T>(back, i), &params, fixed);
+        });
+    store_group(out, thread_index(), groups.out_packs, back);
 }
 
 static Status launch_composite(const Band *band, Error *error) {
     const Shape &out = band->stage->out;
-    CUDA_TRY(cudaMemcpyAsync(band->out, band->in, rows_bytes(&out, band->out_rows), cudaMemcpyDefault,
-                             stream_of(band)));
-    Overlap overlap = overlap_of(band);
-    if (overlap.rows == 0) return STATUS_OK;
+    const auto *params = static_cast<const CompositeParams *>(band->stage->params);
+    Groups groups(band);
     return with_layout<1, 2, 3, 4>(out, [&](auto sample, auto channels) {
-        return launch(lay_pixels<decltype(sample), channels>,
-                      {ceil_div(overlap.width * overlap.rows, THREADS), THREADS}, stream_of(band), error,
-                      overlap, Divider(overlap.width), out.maxval);
+        using T = decltype(sample);
+        return launch(is_plain_overlay(params) ? lay_pixels<T, channels, true> : lay_pixels<T, channels, false>,
+                      groups.grid(), stream_of(band), error, *params, layout_of(&out), overlap_of(band),
+                      Divider(out.width), reinterpret_cast<const uint4 *>(band->in),
+                      reinterpret_cast<uint4 *>(band->out), groups);
     });
 }
 

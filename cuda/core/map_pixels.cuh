@@ -22,14 +22,20 @@ __device__ Samples pixel_of(const Words<WORDS> &group, int index) {
     return pixel;
 }
 
-// Stores the group whose pixel i is `make(i)`. Every thread of a warp must call this, for consecutive groups.
+// The group whose pixel i is `make(i)`.
 template <class T, int CHANNELS, class Make>
-__device__ void store_group(uint4 *out, int64_t group, int64_t out_packs, Make make) {
+__device__ Words<4 * CHANNELS> make_group(Make make) {
     Samples pixels[GROUP_PIXELS<T>];
 #pragma unroll
     for (int i = 0; i < GROUP_PIXELS<T>; i++)
         pixels[i] = make(i);
-    auto words = make_words<T, 4 * CHANNELS>([&](int i) { return pixels[i / CHANNELS].at[i % CHANNELS]; });
+    return make_words<T, 4 * CHANNELS>([&](int i) { return pixels[i / CHANNELS].at[i % CHANNELS]; });
+}
+
+// Every thread of a warp must call this, for consecutive groups.
+template <int WORDS>
+__device__ void store_group(uint4 *out, int64_t group, int64_t out_packs, const Words<WORDS> &words) {
+    constexpr int CHANNELS = WORDS / 4;
     if constexpr (CHANNELS == 1) {
         if (group < out_packs) out[group] = words.pack();
     } else {
@@ -48,6 +54,32 @@ __device__ void store_group(uint4 *out, int64_t group, int64_t out_packs, Make m
         }
         __syncwarp();
     }
+}
+
+// The same for the group whose pixel i is `make(i)`.
+template <class T, int CHANNELS, class Make>
+__device__ void store_group(uint4 *out, int64_t group, int64_t out_packs, Make make) {
+    store_group(out, group, out_packs, make_group<T, CHANNELS>(make));
+}
+
+// Loads whole packs from any address, for a second image whose groups need not be aligned. It reads up to one
+// pack more than it gives.
+template <int PACKS>
+__device__ Words<4 * PACKS> load_shifted_packs(const uint8_t *from) {
+    uint32_t skew = uint32_t(reinterpret_cast<uintptr_t>(from)) % PACK_BYTES;
+    const uint4 *aligned = reinterpret_cast<const uint4 *>(from - skew);
+    if (skew == 0) return load_packs<PACKS>(aligned);
+    auto wider = load_packs<PACKS + 1>(aligned);
+#pragma unroll
+    for (int step = 2; step > 0; step--)
+#pragma unroll
+        for (int w = 0; w + step < 4 * PACKS + 4; w++)
+            wider.at[w] = skew & 4 * step ? wider.at[w + step] : wider.at[w];
+    Words<4 * PACKS> words;
+#pragma unroll
+    for (int w = 0; w < 4 * PACKS; w++)
+        words.at[w] = __funnelshift_r(wider.at[w], wider.at[w + 1], 8 * skew);
+    return words;
 }
 
 // The sizes of a launch over a band's output.

@@ -1,46 +1,98 @@
+/* Lays one image on another. */
 #pragma once
 
-#include "ops/core/color.h"
+#include <math.h>
+
 #include "ops/core/geometry.h"
+#include "ops/core/pixels.h"
 #include "ops/engine/op.h"
 
-/* The stage's operand is the overlay, with the result's colour channels and maxval, and always with alpha. */
+typedef enum { BLEND_OVER, BLEND_MULTIPLY, BLEND_SCREEN, BLEND_DIFFERENCE, BLEND_DARKEN, BLEND_LIGHTEN } Blend;
+
+/* Every blend is a weighted sum of the two samples, their product and their distance. */
 typedef struct {
-    const char *path;
+    float front, back, product, distance;
+} BlendWeights;
+
+/* A step should start from `composite_op.defaults`. The stage's operand is the overlay, with the result's
+ * colour channels and maxval, and always with alpha. */
+typedef struct {
+    const char *path; /* NULL if the caller fills the operand itself */
     Offset offset;
-    int gravity;
-    Rectangle place; /* planned: where the whole overlay lies, perhaps partly outside the image */
+    Gravity gravity;
+    Blend blend;
+    double opacity; /* in percent */
+
+    /* The rest is planned. */
+    Rectangle place; /* where the whole overlay lies, perhaps partly outside the image */
+    BlendWeights weights;
+    float alpha_unit, cover_unit; /* turn the image's alpha and the overlay's into shares from 0 to 1 */
+    bool last_is_data;
 } CompositeParams;
 
 extern const Op composite_op;
 
-/* Lays the overlay's pixel `front` over the result's pixel `back`. */
-SHARED_FN void lay_over(const void *front, void *back, int channels, uint32_t maxval, bool wide) {
-    int colors = channels >= 3 ? 3 : 1;
-    uint32_t alpha = get_sample(front, colors, wide);
-    if (channels == colors) {
-        for (int c = 0; c < colors; c++)
-            put_sample(back, c, wide,
-                       blend_sample(get_sample(front, c, wide), get_sample(back, c, wide), alpha, maxval));
-        return;
-    }
-    if (alpha == 0) return;
-    uint64_t front_share = (uint64_t)alpha * maxval;
-    uint64_t back_share = (uint64_t)get_sample(back, colors, wide) * (maxval - alpha),
-             both = front_share + back_share;
-    for (int c = 0; c < colors; c++)
-        put_sample(back, c, wide,
-                   (uint32_t)((get_sample(front, c, wide) * front_share +
-                               get_sample(back, c, wide) * back_share + both / 2) /
-                              both));
-    put_sample(back, colors, wide, (uint32_t)((both + maxval / 2) / maxval));
+/* True if lay_over() does the work, and false if blend_over() does. */
+SHARED_FN bool is_plain_overlay(const CompositeParams *params) {
+    return params->blend == BLEND_OVER && params->opacity == 100;
 }
 
-/* The band's share of the overlay: `rows` of `width` pixels, with the bytes from one row to the next. */
+/* The mean of two samples, rounded. The floating types hold these numbers exactly, and unlike integers they
+ * divide in vector registers. */
+SHARED_FN uint32_t weighted_mean(uint32_t a, uint32_t a_share, uint32_t b, uint32_t b_share, bool wide) {
+    uint32_t both = a_share + b_share, half = both / 2;
+    if (wide) return (uint32_t)(int32_t)(((double)a * a_share + (double)b * b_share + half) / both);
+    return (uint32_t)(int32_t)((float)(int32_t)(a * a_share + b * b_share + half) / (float)(int32_t)both);
+}
+
+/* `layout` is that of `back`, and `front` has alpha after its colours. */
+SHARED_FN Samples lay_over(Samples front, Samples back, const CompositeParams *params, Layout layout) {
+    int colors = layout_colors(layout);
+    uint32_t alpha = front.at[colors];
+    if (layout.channels == colors) {
+        for (int c = 0; c < colors; c++)
+            back.at[c] = mix_samples(front.at[c], back.at[c], alpha, layout);
+        return back;
+    }
+    uint32_t is_data = params->last_is_data ? UINT32_MAX : 0, last = back.at[colors];
+    uint32_t front_share = alpha * layout.maxval;
+    uint32_t back_share = ((layout.maxval & is_data) | (last & ~is_data)) * (layout.maxval - alpha);
+    /* Where both are transparent, the image keeps its colour. */
+    for (int c = 0; c < colors; c++)
+        back.at[c] =
+            weighted_mean(front.at[c], front_share, back.at[c], back_share + (alpha == 0), layout.wide);
+    back.at[colors] = (last & is_data) | (over_maxval(front_share + back_share, layout) & ~is_data);
+    return back;
+}
+
+/* The same with a blend and an opacity. The blend holds where both images cover a pixel, and each image shows
+ * as it is where only that one does. */
+SHARED_FN Samples blend_over(Samples front, Samples back, const CompositeParams *params, Layout layout) {
+    int colors = layout_colors(layout);
+    bool has_last = layout.channels > colors;
+    uint32_t is_data = params->last_is_data ? UINT32_MAX : 0, last = back.at[colors];
+    float cover = (float)(int32_t)front.at[colors] * params->cover_unit;
+    float under =
+        has_last ? (float)(int32_t)((layout.maxval & is_data) | (last & ~is_data)) * params->alpha_unit : 1;
+    float alpha = cover + under * (1 - cover), share = has_last ? cover / (alpha + 1e-20F) : cover;
+    BlendWeights weights = params->weights;
+    for (int c = 0; c < colors; c++) {
+        float top = (float)(int32_t)front.at[c], bottom = (float)(int32_t)back.at[c];
+        float blended = top * (weights.front + weights.product * bottom) + weights.back * bottom +
+                        weights.distance * fabsf(top - bottom);
+        if (has_last) blended = top + (blended - top) * under;
+        back.at[c] = (uint32_t)(int32_t)(bottom + (blended - bottom) * share + .5F);
+    }
+    uint32_t new_alpha = (uint32_t)(int32_t)(alpha * (float)(int32_t)layout.maxval + .5F);
+    if (has_last) back.at[colors] = (last & is_data) | (new_alpha & ~is_data);
+    return back;
+}
+
+/* The band's share of the overlay. Its rows count from the band's first. */
 typedef struct {
-    const uint8_t *front;
-    uint8_t *back;
-    int64_t width, rows, front_stride, back_stride;
+    const uint8_t *front; /* the overlay's pixel at `left` and `top` */
+    int64_t front_stride;
+    uint32_t left, top, width, height; /* all 0 if the band has none of it */
 } Overlap;
 
 static inline Overlap overlap_of(const Band *band) {
@@ -50,12 +102,10 @@ static inline Overlap overlap_of(const Band *band) {
             bottom = min64(place.at.y + place.size.height, band->out_rows.end);
     int64_t left = max64(place.at.x, 0), right = min64(place.at.x + place.size.width, out->width);
     int64_t front_pixel = (color_channels(out) + 1) * sample_bytes(out->type);
-    Overlap overlap = {NULL, NULL, 0, 0, place.size.width * front_pixel, row_bytes(out)};
+    Overlap overlap = {band->operand, place.size.width * front_pixel};
     if (top >= bottom || left >= right) return overlap;
-    overlap.width = right - left;
-    overlap.rows = bottom - top;
-    overlap.front =
-        band->operand + (top - place.at.y) * overlap.front_stride + (left - place.at.x) * front_pixel;
-    overlap.back = band_out_row(band, top) + left * pixel_bytes(out);
+    overlap.front += (top - place.at.y) * overlap.front_stride + (left - place.at.x) * front_pixel;
+    overlap.left = (uint32_t)left, overlap.top = (uint32_t)(top - band->out_rows.first);
+    overlap.width = (uint32_t)(right - left), overlap.height = (uint32_t)(bottom - top);
     return overlap;
 }

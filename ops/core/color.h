@@ -37,8 +37,3 @@ SHARED_FN uint32_t gray_value(uint32_t red, uint32_t green, uint32_t blue, bool 
     if (!wide) return (77 * red + 150 * green + 29 * blue + 128) >> 8;
     return (uint32_t)(int32_t)(.2989 * (int32_t)red + .5866 * (int32_t)green + .1145 * (int32_t)blue + .5);
 }
-
-/* `front`, of opacity `alpha`, over an opaque `back`. */
-SHARED_FN uint32_t blend_sample(uint32_t front, uint32_t back, uint32_t alpha, uint32_t maxval) {
-    return (front * alpha + back * (maxval - alpha) + maxval / 2) / maxval;
-}

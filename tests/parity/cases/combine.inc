@@ -1,3 +1,5 @@
 {"composite 4 --at -3+2"},
 {"composite 1 --gravity center", true},
 {"composite noise", true},
+{"composite 2 --at +7-5 --opacity 70% --blend screen", true},
+{"composite 4 --gravity southeast --blend difference", true, .sparse = true},

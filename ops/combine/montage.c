@@ -1,0 +1,167 @@
+#include "ops/combine/montage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ops/combine/composite.h"
+#include "ops/combine/sheet.h"
+
+enum { LABEL_MARGIN = 2, MAX_COLUMNS = 1 << 24, MAX_GAP = 1 << 24 };
+
+static const Option options[] = {
+    {"columns", 0, "N", parse_integer, offsetof(MontageParams, columns), 1, MAX_COLUMNS,
+     .help = "cells in a row (default: the square root of their number, rounded up)"},
+    {"gap", 0, "N", parse_integer, offsetof(MontageParams, gap), 0, MAX_GAP,
+     .help = "pixels between the cells (default 0)"},
+    GRAVITY_OPTION(MontageParams, gravity, "where a smaller image goes in its cell (default center)"),
+    {"label", .offset = offsetof(MontageParams, has_labels), .help = "write each file's name below its image"},
+    TEXT_STYLE_OPTIONS(MontageParams, style, "12", "black, or white on a dark background"),
+    {0},
+};
+
+typedef struct {
+    int64_t columns, label_height;
+    Size cell, pitch, whole;
+} Grid;
+
+static Status check(const void *values, Error *error) {
+    const MontageParams *params = values;
+    if (params->has_labels || (!params->style.font && !params->style.color.given)) return STATUS_OK;
+    return FAIL_USAGE(error, "montage's --font and --color need --label; --background colours the sheet");
+}
+
+/* A missing font is found before any image is read. */
+static Status prepare(void *values, TellProgress tell, Error *error) {
+    MontageParams *params = values;
+    return params->has_labels ? typesetter_open(&params->style, &params->typesetter, error) : STATUS_OK;
+}
+
+static void release(void *params) {
+    typesetter_close(((MontageParams *)params)->typesetter);
+}
+
+static Grid plan_grid(const MontageParams *params, const Operand *operand) {
+    int64_t count = operand->count;
+    Size largest = largest_size(operand);
+    Grid grid = {params->columns};
+    if (grid.columns == 0)
+        grid.columns = params->rows ? ceil_div(count, params->rows) : (int64_t)ceil(sqrt((double)count));
+    if (params->has_labels)
+        grid.label_height = typeset_label(params->typesetter, "", 1).size.height + LABEL_MARGIN + LABEL_MARGIN;
+    grid.cell = (Size){max64(largest.width, params->cell.width), max64(largest.height, params->cell.height)};
+    grid.pitch = (Size){grid.cell.width + 2 * params->border.width + params->gap,
+                        grid.cell.height + grid.label_height + 2 * params->border.height + params->gap};
+    grid.whole = (Size){grid.columns * grid.pitch.width - params->gap,
+                        max64(params->rows, ceil_div(count, grid.columns)) * grid.pitch.height - params->gap};
+    return grid;
+}
+
+static Color label_color(const Stage *stage) {
+    Color given = ((const MontageParams *)stage->params)->style.color, back = stage->background;
+    if (given.given) return given;
+    bool is_dark = back.transparency < 128 && gray_value(back.red, back.green, back.blue, false) < 128;
+    return is_dark ? (Color){255, 255, 255} : (Color){0};
+}
+
+/* Turns opacities, which lie at the start of `pixels`, into letters on the sheet's background. */
+static void paint_letters(const Stage *stage, uint8_t *pixels, int64_t count) {
+    const Shape *sheet = &stage->out;
+    Layout layout = layout_of(sheet);
+    Color color = label_color(stage);
+    Pixel ink = color_pixel(color, sheet), paper = color_pixel(stage->background, sheet);
+    Samples front = load_pixel(&ink, 0, sheet->channels, layout.wide);
+    Samples back = load_pixel(&paper, 0, sheet->channels, layout.wide);
+    CompositeParams overlay = {.last_is_data = has_data_channel(sheet)};
+    uint32_t alpha = rescale_sample(255U - color.transparency, 255, sheet->maxval);
+    for (int64_t i = count - 1; i >= 0; i--) {
+        front.at[color_channels(sheet)] = rescale_sample(pixels[i], 255, alpha);
+        store_pixel(pixels, i, sheet->channels, layout.wide, lay_over(front, back, &overlay, layout));
+    }
+}
+
+/* `strip` is the room below the image's cell. The placement's pixels are the caller's to free. */
+static Status place_label(const Stage *stage, int64_t index, Rectangle strip, Placement *placement,
+                          Error *error) {
+    const MontageParams *params = stage->params;
+    const OperandImage *image = operand_image(stage->operand, index);
+    const char *name = image->name ? image->name : "", *slash = strrchr(name, '/');
+    Bytes label = {0};
+    if (params->write_label)
+        params->write_label(params->label_pattern, image, &label);
+    else
+        bytes_printf(&label, "%s", slash ? slash + 1 : name);
+    bytes_append(&label, "", 1);
+    TextBox box =
+        typeset_label(params->typesetter, label.out_of_memory ? "" : (char *)label.data, strip.size.width);
+    Status status = bytes_status(&label, error);
+    bytes_free(&label);
+    TRY(status);
+
+    Offset corner = place_by_gravity(strip.size, box.size, GRAVITY_CENTER, (Offset){0, 0});
+    int64_t left = clamp64(corner.x + box.ink.at.x, 0, strip.size.width - 1);
+    Size size = {clamp64(box.ink.size.width, 1, strip.size.width - left), strip.size.height};
+    uint8_t *pixels = malloc((size_t)(size.width * size.height * pixel_bytes(&stage->out)));
+    if (!pixels) return FAIL_MEMORY(error);
+    typesetter_draw(params->typesetter, (Rectangle){size, {left - corner.x, -corner.y}}, pixels);
+    paint_letters(stage, pixels, size.width * size.height);
+    *placement = (Placement){
+        {size, {strip.at.x + left, strip.at.y}}, {strip.at.y, strip.at.y + size.height}, .pixels = pixels};
+    return STATUS_OK;
+}
+
+/* The labels of a row follow all of its images, on a shelf of their own. */
+static Status place_all(const Stage *stage, const Grid *grid, Placement *placements, Error *error) {
+    const MontageParams *params = stage->params;
+    int64_t count = stage->operand->count;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t column = i % grid->columns, row_start = i - column;
+        Offset cell = {column * grid->pitch.width + params->border.width,
+                       i / grid->columns * grid->pitch.height + params->border.height};
+        Size size = size_of(&operand_image(stage->operand, i)->shape);
+        Offset at = place_by_gravity(grid->cell, size, params->gravity, (Offset){0, 0});
+        Placement *placement = &placements[params->has_labels ? row_start + i : i];
+        *placement =
+            (Placement){{size, {cell.x + at.x, cell.y + at.y}}, {cell.y, cell.y + grid->cell.height}, i};
+        if (!params->has_labels) continue;
+        Rectangle strip = {{grid->cell.width, grid->label_height}, {cell.x, placement->shelf.end}};
+        TRY(place_label(stage, i, strip, placement + min64(grid->columns, count - row_start), error));
+    }
+    return STATUS_OK;
+}
+
+static Status plan(Stage *stage, Error *error) {
+    const MontageParams *params = stage->params;
+    Grid grid = plan_grid(params, stage->operand);
+    TRY(stage_size_sheet(stage, grid.whole, error));
+    if (params->has_labels) {
+        Color opaque = label_color(stage);
+        opaque.transparency = 0;
+        stage->out = shape_for_color(stage->out, opaque);
+        TRY(shape_check(&stage->out, INT64_MAX, error));
+    }
+    int64_t count = stage->operand->count * (params->has_labels ? 2 : 1);
+    Placement *placements = calloc((size_t)count, sizeof *placements);
+    if (!placements) return FAIL_MEMORY(error);
+    Status status = place_all(stage, &grid, placements, error);
+    if (status == STATUS_OK) status = stage_become_sheet(stage, placements, count, error);
+    for (int64_t i = 0; i < count; i++)
+        free((void *)placements[i].pixels);
+    free(placements);
+    return status;
+}
+
+const Op montage_op = {
+    .name = "montage",
+    .summary = "Arrange all images in a grid",
+    .details = "Each cell is as large as the largest image, and what no image covers gets --background. Put "
+               "thumbnail before it, and only the thumbnails are held.",
+    .examples = "gpuimg thumbnail 100x100 then montage --columns 2 --gap 4 --label in.ppm in.pgm > out.ppm",
+    .kind = OP_COLLECTOR,
+    .options = options,
+    .params_size = sizeof(MontageParams),
+    .defaults = &(const MontageParams){.gravity = GRAVITY_CENTER, .style.size = 12},
+    .check = check,
+    .prepare = prepare,
+    .release = release,
+    .plan = plan,
+};

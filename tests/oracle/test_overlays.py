@@ -1,0 +1,115 @@
+"""composite's blends and opacity against ImageMagick, and text against Pango's own viewer."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import needs
+from images import LAYOUTS, as_rgba16, assert_close, assert_same, magick, noise, to_pam, transform, transform_all
+from PIL import Image
+
+BLENDS = ["over", "multiply", "screen", "difference", "darken", "lighten"]
+
+
+def blend_in_numpy(front, back, blend, opacity, maxval):
+    """The W3C's formulas for compositing."""
+    colors = front.shape[2] - 1
+    s, d = front[..., :colors] / maxval, back[..., :colors] / maxval
+    above = front[..., colors:] / maxval * opacity
+    below = back[..., colors:] / maxval if back.shape[2] > colors else 1
+    mixed = dict(zip(BLENDS, [s, s * d, s + d - s * d, abs(s - d), np.minimum(s, d), np.maximum(s, d)]))[blend]
+    alpha = above + below * (1 - above)
+    shown = above * (1 - below) * s + above * below * mixed + below * (1 - above) * d
+    result = np.dstack([np.where(alpha > 0, shown / np.maximum(alpha, 1e-30), d), alpha])
+    return result[..., : back.shape[2]] * maxval
+
+
+@pytest.mark.parametrize("channels, maxval", LAYOUTS + [(4, 1000)])
+def test_blends_follow_the_formulas(gpuimg, channels, maxval):
+    front, back = noise(29, 23, channels + channels % 2, maxval, 1), noise(61, 43, channels, maxval)
+    front[:4, :, -1] = back[7:13, :, -1] = 0
+    Path("front.pam").write_bytes(to_pam(front, maxval))
+    for blend, percent in [(blend, 100) for blend in BLENDS] + [("over", 35), ("screen", 80), ("over", 0)]:
+        expected = back.astype(float)
+        expected[9:32, 20:49] = blend_in_numpy(front, back[9:32, 20:49], blend, percent / 100, maxval)
+        words = f"composite front.pam --at +20+9 --blend {blend} --opacity {percent}%"
+        assert_close(transform(gpuimg, words, back, maxval), expected, 0.52)
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("blend, gravity", [("over", "east"), ("multiply", "center"), ("screen", "south"),
+                                            ("difference", "northeast")])
+def test_blends_agree_with_imagemagick(gpuimg, blend, gravity, channels):
+    front, back = noise(29, 23, 4, seed=1) | 16, noise(61, 43, channels) | 16
+    Path("front.pam").write_bytes(to_pam(front))
+    data = magick("-", "(", "front.pam", "-channel", "A", "-evaluate", "multiply", ".6", "+channel", ")", "-gravity",
+                  gravity, "-geometry", "+3+2", "-compose", blend, "-composite", "-depth", 16, "-endian", "LSB",
+                  "rgba:-", data=to_pam(back))
+    actual = transform(gpuimg, f"composite front.pam --gravity {gravity} --at +3+2 --blend {blend} --opacity 60%", back)
+    assert_close(as_rgba16(actual), np.frombuffer(data, "<u2").reshape(43, 61, 4), 257)
+
+
+def pango_view(text, font, *options):
+    """The opacities of the text's box, with a margin of 10 pixels."""
+    subprocess.run(["pango-view", "-q", "--backend=ft2", "--pixels", "--margin=10", f"--font={font}", f"--text={text}",
+                    *options, "-o", "pango.pgm"], check=True)
+    return 255 - np.atleast_3d(np.array(Image.open("pango.pgm")))
+
+
+def write(gpuimg, pixels, *words):
+    return transform_all(gpuimg, ["text", *words], [pixels])[0]
+
+
+@needs("pango-view")
+@pytest.mark.parametrize("text", ["fjord Affix", "<b>&amp;</b>", "@in.pam", "Ελλάδα Київ", "مرحبا بالعالم", "é\ntwo lines"])
+def test_text_equals_pangos_own_rendering(gpuimg, text):
+    expected = pango_view(text, "DejaVu Sans Bold 31")
+    words = [text, "--font", "DejaVu Sans Bold", "--size", 31, "--color", "white", "--at", "+10+10"]
+    assert_same(write(gpuimg, expected * 0, *words), expected)
+
+
+@needs("pango-view")
+@pytest.mark.parametrize("channels, maxval", LAYOUTS)
+def test_text_is_placed_by_gravity_and_blended(gpuimg, channels, maxval):
+    mask = pango_view("one\nlonger", "sans 24", "--align=right")
+    back = noise(150, 90, channels, maxval)
+    front = np.zeros((90, 150, 4))
+    front[..., :3] = np.array([255, 128, 0]) * (maxval // 255)
+    front[90 - 2 - len(mask) : -2, 150 - 5 - mask.shape[1] : -5, 3:] = np.round(mask * (192 / 255)) * (maxval // 255)
+    expected = blend_in_numpy(front, back[..., [0, 0, 0, 1][: channels + 2]] if channels < 3 else back, "over", 1, maxval)
+    actual = write(gpuimg, back, "one\nlonger", "--color", "#ff8000c0", "--gravity", "southeast", "--at", "+15+12")
+    assert_close(actual, expected, 0.52)
+
+
+def test_a_font_may_be_named_in_several_ways(cpu):
+    path = subprocess.run(["fc-match", "-f", "%{file}", "DejaVu Serif:bold"], capture_output=True, check=True).stdout
+    Path("mine.ttf").write_bytes(Path(path.decode()).read_bytes())
+    paper = np.full((40, 90, 1), 255, np.uint8)
+    expected = write(cpu, paper, "Quay", "--font", "DejaVu Serif Bold")
+    assert (expected != write(cpu, paper, "Quay")).any()
+    for name in "mine.ttf", "dejavu serif bold", "DejaVu-Serif-Bold", "DejaVuSerif-Bold":
+        assert_same(write(cpu, paper, "Quay", "--font", name), expected)
+
+
+def test_text_without_ink_changes_nothing(cpu):
+    for text in "", "  ":
+        assert_same(write(cpu, noise(9, 9, 1), text, "--color", "red"), noise(9, 9, 1))
+
+
+@pytest.mark.parametrize(
+    "words, status, message",
+    [
+        (["a", "--font", "No Such Font"], 1, "'No Such Font' is neither installed nor a file"),
+        (["a", "--font", "DejaVu Sans Nonsense"], 1, "'DejaVu Sans Nonsense'"),
+        (["a", "--font", "fonts/missing.ttf"], 1, "fonts/missing.ttf: No such file"),
+        (["a", "--font", "in.pam"], 1, "in.pam is not a font"),
+        (["a\U0010fffd"], 1, "U+10FFFD"),
+        (["caf\udce9"], 2, "not valid UTF-8"),
+        (["wide" * 100, "--size", "9000"], 2, "too long"),
+    ],
+)
+def test_text_that_cannot_be_drawn_is_refused(cpu, words, status, message):
+    Path("in.pam").write_bytes(to_pam(noise(9, 9, 1)))
+    assert message in cpu.refusal("text", *words, "in.pam", "out.pam", status=status)
+    assert not Path("out.pam").exists()
