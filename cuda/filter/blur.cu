@@ -33,14 +33,14 @@ struct Tile {
     }
 };
 
-template <class T, int CHANNELS, bool ALIGNED>
+template <class T, int CHANNELS, int GROUP, bool ALIGNED>
 __global__ void __launch_bounds__(FUSED_THREAD_BOUND, 2) blur_fused(Blur blur, Tiling tiling) {
     __shared__ Quad lines[TILE_ROWS][LINE_QUADS];
     Tile tile(blur, tiling);
     int first_input = tile.left - blur.radius * CHANNELS, origin = first_input & -QUAD;
     if (int left = origin + QUAD * threadIdx.x; left >= 0 && left < blur.samples) {
         Quad sums[TILE_ROWS];
-        convolve_down<T, GROUP_OF<CHANNELS>, ALIGNED>(sums, blur, tile.top, left, 0);
+        convolve_down<T, GROUP, ALIGNED>(sums, blur, tile.top, left, 0);
 #pragma unroll
         for (int i = 0; i < TILE_ROWS; i++)
             lines[i][threadIdx.x] = sums[i];
@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(FUSED_THREAD_BOUND, 2) blur_fused(Blur blur, T
     Floats<1> sums[RUN];
     if (run_start<CHANNELS>() < tile.width)
         convolve_along<CHANNELS>(sums, blur, line + first_input - origin, 0);
-    store_segment<T, CHANNELS>(blur, sums, lines[warp], tile.top + warp, tile.left, tile.width);
+    store_segment<T, CHANNELS, GROUP>(blur, sums, lines[warp], tile.top + warp, tile.left, tile.width);
 }
 
 // The floats between the two kernels.
@@ -86,7 +86,7 @@ __global__ void __launch_bounds__(THREADS, 2) blur_down(Blur blur, Tiling tiling
             between.quads[(tile.top + i) * between.row_quads + left / QUAD] = totals[i];
 }
 
-template <class T, int CHANNELS>
+template <class T, int CHANNELS, int GROUP>
 __global__ void __launch_bounds__(THREADS, 2) blur_along(Blur blur, Tiling tiling, Between between) {
     __shared__ Quad lines[TILE_ROWS][LINE_QUADS];
     Tile tile(blur, tiling);
@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(THREADS, 2) blur_along(Blur blur, Tiling tilin
         convolve_along<CHANNELS>(sums, blur, line, first);
         add_chunk(totals, sums);
     }
-    store_segment<T, CHANNELS>(blur, totals, lines[warp], row, tile.left, tile.width);
+    store_segment<T, CHANNELS, GROUP>(blur, totals, lines[warp], row, tile.left, tile.width);
 }
 
 // The widest segment, up to `limit` samples, that a warp can take and that holds whole pixels and quads.
@@ -118,7 +118,7 @@ static int segment_width(const Blur &blur, int limit = WARP * RUN) {
     return min(limit, WARP / blur.channels * blur.channels * RUN) / unit * unit;
 }
 
-template <class T, int CHANNELS>
+template <class T, int CHANNELS, int GROUP>
 static Status launch_fused(const Band *band, const Blur &blur, Error *error) {
     // A long overlap gets warps of its own for the way down.
     int overlap = (blur.taps - 1) * blur.channels + (-blur.radius * blur.channels & (QUAD - 1));
@@ -126,13 +126,13 @@ static Status launch_fused(const Band *band, const Blur &blur, Error *error) {
     Tiling tiling(blur, segment_width(blur, QUAD * threads - overlap));
     // Only 8-bit images are common enough to earn a second kernel for widths that align their rows.
     constexpr bool ALWAYS_ALIGNED = CHANNELS * sizeof(T) % 4 == 0;
-    auto kernel = blur_fused<T, CHANNELS, ALWAYS_ALIGNED>;
+    auto kernel = blur_fused<T, CHANNELS, GROUP, ALWAYS_ALIGNED>;
     if constexpr (sizeof(T) == 1)
-        if (blur.stride % 4 == 0) kernel = blur_fused<T, CHANNELS, true>;
+        if (blur.stride % 4 == 0) kernel = blur_fused<T, CHANNELS, GROUP, true>;
     return launch(kernel, {tiling.blocks(blur), threads}, stream_of(band), error, blur, tiling);
 }
 
-template <class T, int CHANNELS>
+template <class T, int CHANNELS, int GROUP>
 static Status launch_passes(const Band *band, Blur blur, Error *error) {
     int64_t row_quads = ceil_div(blur.samples, QUAD), row_size = row_quads * int64_t(sizeof(Quad));
     int64_t rows = blur.out_rows, slice = min64(rows, max64(MAX_SCRATCH_BYTES / row_size, 1));
@@ -141,26 +141,37 @@ static Status launch_passes(const Band *band, Blur blur, Error *error) {
     Tiling down(blur, QUAD * THREADS), along(blur, segment_width(blur));
     for (; rows > 0; rows -= slice) {
         blur.out_rows = int32_t(min64(slice, rows));
-        TRY(launch(blur_down<T, GROUP_OF<CHANNELS>>, {down.blocks(blur), THREADS}, stream_of(band), error, blur,
-                   down, between));
-        TRY(launch(blur_along<T, CHANNELS>, {along.blocks(blur), THREADS}, stream_of(band), error, blur, along,
+        TRY(launch(blur_down<T, GROUP>, {down.blocks(blur), THREADS}, stream_of(band), error, blur, down,
                    between));
+        TRY(launch(blur_along<T, CHANNELS, GROUP>, {along.blocks(blur), THREADS}, stream_of(band), error, blur,
+                   along, between));
         blur.top += blur.out_rows;
         blur.out += int64_t(blur.out_rows) * blur.stride;
     }
     return STATUS_OK;
 }
 
+template <class T, int CHANNELS, int GROUP>
+static Status launch_layout(const Band *band, const Blur &blur, Error *error) {
+    return blur.taps <= CHUNK_TAPS ? launch_fused<T, CHANNELS, GROUP>(band, blur, error)
+                                   : launch_passes<T, CHANNELS, GROUP>(band, blur, error);
+}
+
 static Status launch_blur(const Band *band, Error *error) {
     const Shape &shape = band->stage->in;
     const auto *params = static_cast<const BlurParams *>(band->stage->params);
-    Blur blur = {filter_band(band), static_cast<const float *>(band->table),
-                 params->radius,    params->taps,
-                 shape.maxval,      float(params->amount)};
+    Blur blur = {filter_band(band),
+                 static_cast<const float *>(band->table),
+                 params->radius,
+                 params->taps,
+                 shape.maxval,
+                 float(params->amount),
+                 params->threshold_levels};
     return with_layout<1, 2, 3, 4>(shape, [&](auto sample, auto channels) {
         using T = decltype(sample);
-        return blur.taps <= CHUNK_TAPS ? launch_fused<T, channels>(band, blur, error)
-                                       : launch_passes<T, channels>(band, blur, error);
+        return has_alpha(&shape) ? launch_layout < T, channels,
+               channels % 2 ? 1 : int(channels) > (band, blur, error)
+                                 : launch_layout<T, channels, 1>(band, blur, error);
     });
 }
 

@@ -14,9 +14,6 @@ extern "C" {
 // one row, and each lane RUN pixels of one channel; with 33, the lanes meet in no bank whatever the channels.
 constexpr int TILE_ROWS = 8, QUAD = 4, RUN = 33;
 
-template <int CHANNELS>
-constexpr int GROUP_OF = CHANNELS % 2 ? 1 : CHANNELS;
-
 template <int COUNT>
 struct alignas(COUNT * sizeof(float)) Floats {
     float at[COUNT];
@@ -27,7 +24,7 @@ struct Blur : FilterBand {
     const float *weights;
     int32_t radius, taps;
     uint32_t maxval;
-    float amount;
+    float amount, threshold;
 };
 
 // Adds TAPS taps to the sums. The window holds the inputs of the tap before, and is moved on.
@@ -147,15 +144,15 @@ __device__ PackedQuad<T> finish_quad(const Blur &blur, Quad sums, const T *origi
         values = load_quad<T, false>(reinterpret_cast<const uint8_t *>(original));
 #pragma unroll
         for (int k = 0; k < QUAD; k++)
-            values.at[k] =
-                sharpened_value(sums.at + k / GROUP * GROUP, k % GROUP, GROUP, values.at[k], blur.amount);
+            values.at[k] = sharpened_value(sums.at + k / GROUP * GROUP, k % GROUP, GROUP, values.at[k],
+                                           blur.amount, blur.threshold);
     }
     return {make_words<T, sizeof(T)>([&](int k) { return nearest_level(values.at[k], blur.maxval); })};
 }
 
 // The warp writes `count` samples of a row from `left`. They pass through `line`, in shared memory, where they
 // are placed so that its quads match aligned quads of the output.
-template <class T, int CHANNELS>
+template <class T, int CHANNELS, int GROUP>
 __device__ void store_segment(const Blur &blur, const Floats<1> (&sums)[RUN], Quad *line, int row, int left,
                               int count) {
     T *out = reinterpret_cast<T *>(blur.out + int64_t(row) * blur.stride) + left;
@@ -173,13 +170,12 @@ __device__ void store_segment(const Blur &blur, const Floats<1> (&sums)[RUN], Qu
     in -= skew, out -= skew;
 #pragma unroll 2
     for (int q = first_whole + lane; q < end_whole; q += WARP)
-        reinterpret_cast<PackedQuad<T> *>(out)[q] =
-            finish_quad<T, GROUP_OF<CHANNELS>>(blur, line[q], in + QUAD * q);
+        reinterpret_cast<PackedQuad<T> *>(out)[q] = finish_quad<T, GROUP>(blur, line[q], in + QUAD * q);
     // Four lanes see to each end.
     int q = lane < QUAD ? 0 : end_whole, at = QUAD * q + lane % QUAD;
     bool is_loose = lane < QUAD ? first_whole : lane < 2 * QUAD && end_whole >= first_whole;
     if (is_loose && at >= skew && at < skew + count) {
-        auto words = finish_quad<T, GROUP_OF<CHANNELS>>(blur, line[q], in + QUAD * q).words;
+        auto words = finish_quad<T, GROUP>(blur, line[q], in + QUAD * q).words;
         out[at] = T((uint64_t(words.at[sizeof(T) - 1]) << 32 | words.at[0]) >> 8 * sizeof(T) * (lane % QUAD));
     }
 }

@@ -8,7 +8,7 @@ extern "C" {
 
 static Status launch_crop(const Band *band, Error *error) {
     const Shape &in = band->stage->in;
-    int64_t left = static_cast<const Rectangle *>(band->stage->params)->at.x * pixel_bytes(&in);
+    int64_t left = static_cast<const CropParams *>(band->stage->params)->kept.at.x * pixel_bytes(&in);
     return launch_gather(band, CopiedRows{{}, {band->in + left, int32_t(row_bytes(&in))}}, error);
 }
 

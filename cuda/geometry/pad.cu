@@ -1,4 +1,4 @@
-// pad: one read of the image and one write of the canvas.
+// pad and extent: one read of the image and one write of the canvas.
 #include "cuda/core/gather.cuh"
 #include "cuda/core/launcher.cuh"
 
@@ -35,18 +35,18 @@ struct PaddedRows {
     }
 };
 
-static Status launch_pad(const Band *band, Error *error) {
-    const auto *pad = static_cast<const PadParams *>(band->stage->params);
+static Status launch_canvas(const Band *band, Error *error) {
+    const auto *canvas = static_cast<const CanvasParams *>(band->stage->params);
     const Shape &in = band->stage->in;
     return with_pixel_bytes(in, [&](auto pixel) {
         PaddedRows<pixel> source = {{band->in, int32_t(row_bytes(&in))},
-                                    int32_t(pad->at.y + band->in_rows.first - band->out_rows.first),
+                                    int32_t(canvas->at.y + band->in_rows.first - band->out_rows.first),
                                     int32_t(row_count(band->in_rows)),
-                                    int32_t(pad->at.x * pixel)};
-        fill_pixels(reinterpret_cast<uint8_t *>(&source.border), int(sizeof source.border) / pixel, &pad->pixel,
-                    pixel);
+                                    int32_t(canvas->at.x * pixel)};
+        fill_pixels(reinterpret_cast<uint8_t *>(&source.border), int(sizeof source.border) / pixel,
+                    &canvas->pixel, pixel);
         return launch_gather(band, source, error);
     });
 }
 
-LAUNCHER(pad_op, launch_pad);
+LAUNCHER(canvas_op, launch_canvas);

@@ -5,7 +5,7 @@
 #include "cuda/core/pack.cuh"
 
 extern "C" {
-#include "ops/geometry/resize.h"
+#include "ops/geometry/resize/resample.h"
 #include "ops/geometry/resize/sums.h"
 }
 
@@ -14,6 +14,7 @@ constexpr int ACROSS_THREADS = 128, DOWN_THREADS = 128;
 constexpr int ROWS_A_THREAD = 4;
 // With more taps than this for each, more threads share an output.
 constexpr int TAPS_A_THREAD = 32;
+constexpr int64_t MAX_SCRATCH_BYTES = 256 << 20;
 
 // Weighted sums of COUNT consecutive samples. ALPHA_EVERY is the channel count, or 0 without alpha.
 template <class T, int ALPHA_EVERY, int COUNT>
@@ -59,7 +60,7 @@ __device__ static Taps load_taps(const Taps *from) {
 
 // A team of 2^team_bits lanes makes one pixel in each of a few rows. Its lanes take groups of taps in turn, so
 // a warp reads one short stretch of a row at any ratio.
-template <class T, int CHANNELS>
+template <class T, int CHANNELS, bool ALPHA>
 __global__ void __launch_bounds__(ACROSS_THREADS) resize_across(Resampling pass, Divider width, int team_bits) {
     constexpr int PIXEL = CHANNELS * sizeof(T);
     int team = 1 << team_bits, member = int(threadIdx.x) & (team - 1);
@@ -72,7 +73,7 @@ __global__ void __launch_bounds__(ACROSS_THREADS) resize_across(Resampling pass,
     for (int r = 0; r < ROWS_A_THREAD; r++)
         rows[r] = pass.in + min64(top + r, pass.rows - 1) * pass.in_stride + taps.first * PIXEL;
 
-    Sums<T, CHANNELS % 2 ? 0 : CHANNELS, CHANNELS> sums[ROWS_A_THREAD] = {};
+    Sums<T, ALPHA ? CHANNELS : 0, CHANNELS> sums[ROWS_A_THREAD] = {};
     int groups = top < pass.rows ? (taps.count + WEIGHT_GROUP - 1) / WEIGHT_GROUP : 0;
 #pragma unroll 1
     for (int group = member; group < groups; group += team) {
@@ -102,13 +103,15 @@ __global__ void __launch_bounds__(ACROSS_THREADS) resize_across(Resampling pass,
     }
 }
 
-// A thread makes the part of an aligned pack of output that lies in one row. `pass.in` holds `top` first.
+// A thread makes the part of an aligned pack of output that lies in one row of a panel. `pass.in` holds `top`
+// first.
 template <class T, int ALPHA_EVERY>
-__global__ void __launch_bounds__(DOWN_THREADS) resize_down(Resampling pass, Divider packs_a_row, int64_t top) {
+__global__ void __launch_bounds__(DOWN_THREADS)
+    resize_down(Resampling pass, Divider packs_a_row, int size, int64_t top) {
     constexpr int SAMPLES = PACK_BYTES / sizeof(T);
     Quotient place = packs_a_row.divide(uint64_t(thread_index()));
-    int64_t row_start = place.whole * pass.out_stride;
-    int offset = int(place.rest * PACK_BYTES) - int(row_start % PACK_BYTES), size = int(pass.out_stride);
+    uint8_t *row = pass.out + place.whole * pass.out_stride;
+    int offset = int(place.rest * PACK_BYTES) - int(reinterpret_cast<uintptr_t>(row) % PACK_BYTES);
     if (place.whole >= pass.rows || offset >= size) return;
     Taps taps = load_taps(pass.taps + place.whole);
     const int32_t *weights = weights_of(pass.table, taps);
@@ -120,7 +123,7 @@ __global__ void __launch_bounds__(DOWN_THREADS) resize_down(Resampling pass, Div
         sums.add(load_unaligned<4>(in), 0, __ldg(weights + tap));
     auto result = make_words<T, 4>([&](int i) { return sums.rounded(i, taps, pass.maxval); });
 
-    uint8_t *out = pass.out + row_start + offset;
+    uint8_t *out = row + offset;
     if (offset >= 0 && offset + PACK_BYTES <= size) {
         *reinterpret_cast<uint4 *>(out) = result.pack();
         return;
@@ -130,53 +133,68 @@ __global__ void __launch_bounds__(DOWN_THREADS) resize_down(Resampling pass, Div
         if (offset + i >= 0 && offset + i < size) out[i] = uint8_t(result.template sample<uint8_t>(i));
 }
 
-static Status launch_across(const Band *band, uint8_t *out, Error *error) {
+// The output columns that go through both passes together.
+struct Panel {
+    int64_t left, width;
+};
+
+static Status launch_across(const Band *band, Panel panel, uint8_t *out, Error *error) {
     const Stage *stage = band->stage;
     Resampling pass = {band->in,
                        out,
                        row_bytes(&stage->in),
-                       row_bytes(&stage->out),
+                       panel.width * pixel_bytes(&stage->in),
                        row_count(band->in_rows),
-                       column_taps(band->table),
+                       column_taps(band->table) + panel.left,
                        band->table,
                        stage->in.maxval};
-    int64_t taps = static_cast<const ResizeParams *>(stage->params)->max_taps_across;
+    int64_t taps = static_cast<const ResampleParams *>(stage->params)->max_taps_across;
     int team_bits = 0;
     while (1 << team_bits < WARP && taps > TAPS_A_THREAD << team_bits)
         team_bits++;
-    int64_t threads = ceil_div(pass.rows, ROWS_A_THREAD) * stage->out.width << team_bits;
+    int64_t threads = ceil_div(pass.rows, ROWS_A_THREAD) * panel.width << team_bits;
     return with_layout<1, 2, 3, 4>(stage->in, [&](auto sample, auto channels) {
-        return launch(resize_across<decltype(sample), channels>,
-                      {ceil_div(threads, ACROSS_THREADS), ACROSS_THREADS}, stream_of(band), error, pass,
-                      Divider(stage->out.width), team_bits);
+        using T = decltype(sample);
+        auto kernel = has_alpha(&stage->in) ? resize_across<T, channels, channels % 2 == 0>
+                                            : resize_across<T, channels, false>;
+        return launch(kernel, {ceil_div(threads, ACROSS_THREADS), ACROSS_THREADS}, stream_of(band), error, pass,
+                      Divider(panel.width), team_bits);
     });
 }
 
-static Status launch_down(const Band *band, const uint8_t *in, Error *error) {
+static Status launch_down(const Band *band, Panel panel, const uint8_t *in, Error *error) {
     const Stage *stage = band->stage;
-    int64_t size = row_bytes(&stage->out);
+    int64_t pixel = pixel_bytes(&stage->in), size = panel.width * pixel;
     Resampling pass = {in,
-                       band->out,
+                       band->out + panel.left * pixel,
                        size,
-                       size,
+                       row_bytes(&stage->out),
                        row_count(band->out_rows),
                        row_taps(stage, band->table) + band->out_rows.first,
                        band->table,
                        stage->in.maxval};
-    int64_t packs_a_row = ceil_div(size, PACK_BYTES) + (size % PACK_BYTES != 0);
-    return with_layout<2, 4, 0>(stage->in, [&](auto sample, auto alpha_every) {
-        return launch(resize_down<decltype(sample), alpha_every>,
-                      {ceil_div(pass.rows * packs_a_row, DOWN_THREADS), DOWN_THREADS}, stream_of(band), error,
-                      pass, Divider(packs_a_row), band->in_rows.first);
+    int64_t packs_a_row = ceil_div(size, PACK_BYTES) + (pass.out_stride % PACK_BYTES != 0);
+    return with_sample(stage->in, [&](auto sample) {
+        return with_constant<2, 4, 0>(has_alpha(&stage->in) ? stage->in.channels : 0, [&](auto alpha_every) {
+            return launch(resize_down<decltype(sample), alpha_every>,
+                          {ceil_div(pass.rows * packs_a_row, DOWN_THREADS), DOWN_THREADS}, stream_of(band),
+                          error, pass, Divider(packs_a_row), size, band->in_rows.first);
+        });
     });
 }
 
 static Status launch_resize(const Band *band, Error *error) {
     const Stage *stage = band->stage;
-    if (stage->in.width == stage->out.width) return launch_down(band, band->in, error);
-    TRY(buffer_reserve(band->scratch, rows_bytes(&stage->out, band->in_rows), error));
-    TRY(launch_across(band, band->scratch->data, error));
-    return launch_down(band, band->scratch->data, error);
+    int64_t width = stage->out.width, column_bytes = row_count(band->in_rows) * pixel_bytes(&stage->in);
+    if (stage->in.width == width) return launch_down(band, {0, width}, band->in, error);
+    int64_t panel_width = min64(round_up(MAX_SCRATCH_BYTES / column_bytes + 1, PACK_BYTES), width);
+    TRY(buffer_reserve(band->scratch, panel_width * column_bytes, error));
+    for (int64_t left = 0; left < width; left += panel_width) {
+        Panel panel = {left, min64(panel_width, width - left)};
+        TRY(launch_across(band, panel, band->scratch->data, error));
+        TRY(launch_down(band, panel, band->scratch->data, error));
+    }
+    return STATUS_OK;
 }
 
-LAUNCHER(resize_op, launch_resize);
+LAUNCHER(resample_op, launch_resize);

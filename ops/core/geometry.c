@@ -44,13 +44,29 @@ Status parse_size(const Option *option, const char *text, void *field, Error *er
     return FAIL_USAGE(error, "expected WIDTHxHEIGHT, each from 1 to 2147483647, such as 640x480");
 }
 
-Status parse_factors(const Option *option, const char *text, void *field, Error *error) {
-    Size *factors = field;
-    if (scan_side(&text, &factors->width)) {
-        factors->height = factors->width;
-        if (!*text || (scan_times(&text) && scan_side(&text, &factors->height) && !*text)) return STATUS_OK;
+static Status parse_pair(const char *text, int least, Size *pair, Error *error) {
+    if (scan_whole_number(&text, &pair->width)) {
+        pair->height = pair->width;
+        if ((!scan_times(&text) || scan_whole_number(&text, &pair->height)) && !*text &&
+            min64(pair->width, pair->height) >= least && max64(pair->width, pair->height) <= MAX_SIDE)
+            return STATUS_OK;
     }
-    return FAIL_USAGE(error, "expected a whole number from 1 up, or two of them such as 2x3");
+    return FAIL_USAGE(error, "expected a whole number from %d up, or two of them such as 2x3", least);
+}
+
+Status parse_factors(const Option *option, const char *text, void *field, Error *error) {
+    return parse_pair(text, 1, field, error);
+}
+
+Status parse_margins(const Option *option, const char *text, void *field, Error *error) {
+    return parse_pair(text, 0, field, error);
+}
+
+Rectangle part_inside(Rectangle rectangle, Size image) {
+    Offset first = {clamp64(rectangle.at.x, 0, image.width), clamp64(rectangle.at.y, 0, image.height)};
+    Offset end = {clamp64(rectangle.at.x + rectangle.size.width, 0, image.width),
+                  clamp64(rectangle.at.y + rectangle.size.height, 0, image.height)};
+    return (Rectangle){{end.x - first.x, end.y - first.y}, first};
 }
 
 const char *const gravity_names[] = {"northwest", "north",     "northeast", "west",      "center",

@@ -22,14 +22,23 @@ static inline Size size_of(const Shape *shape) {
     return size;
 }
 
+static inline bool same_size(Size a, Size b) {
+    return a.width == b.width && a.height == b.height;
+}
+
+/* Returns the part of a rectangle that lies in an image. A side may be 0. */
+Rectangle part_inside(Rectangle rectangle, Size image);
+
 Status parse_offset(const Option *option, const char *text, void *field, Error *error);    /* from +X+Y */
 Status parse_rectangle(const Option *option, const char *text, void *field, Error *error); /* WxH[+X+Y] */
 Status parse_size(const Option *option, const char *text, void *field, Error *error);      /* Size, from WxH */
-Status parse_factors(const Option *option, const char *text, void *field,
-                     Error *error); /* Size, from N or NxM */
+/* These two store a Size, from N or NxM. A margin may be 0. */
+Status parse_factors(const Option *option, const char *text, void *field, Error *error);
+Status parse_margins(const Option *option, const char *text, void *field, Error *error);
 
 /* A corner, a side or the centre, row by row. */
 typedef enum {
+    GRAVITY_UNSET = -1, /* for an op whose default depends on its other parameters */
     GRAVITY_NORTHWEST,
     GRAVITY_NORTH,
     GRAVITY_NORTHEAST,

@@ -4,10 +4,12 @@ void trace_rows(const Pass *pass, RowRange out, RowRange rows[MAX_STAGES + 1]) {
     rows[pass->end] = out;
     for (int i = pass->end - 1; i >= pass->first; i--) {
         const Stage *stage = &pass->plan->stages[i];
-        if (!op_has_input(stage->op) || stage->needs_whole_input)
+        if (!op_has_input(stage->op))
             rows[i] = all_rows(&stage->in);
+        else if (stage->op->needs)
+            rows[i] = stage->op->needs(stage, rows[i + 1]);
         else
-            rows[i] = stage->op->needs ? stage->op->needs(stage, rows[i + 1]) : rows[i + 1];
+            rows[i] = stage->needs_whole_input ? all_rows(&stage->in) : rows[i + 1];
     }
 }
 
@@ -35,12 +37,13 @@ static Footprint footprint(const Pass *pass, int64_t band_rows) {
     return bytes;
 }
 
-/* Filters make neighbouring bands share rows. This is true while they are a fair part of the work or,
- * once memory counts for more than time, most of it. */
+/* Filters make neighbouring bands share rows. This is true while they are a fair part of the work or, once
+ * memory counts for more than time, most of it. In a long chain, time always counts for more. */
 static bool overlap_is_costly(const Pass *pass, int64_t rows) {
-    enum { LARGE_BAND = 16 << 20 };
+    enum { LARGE_BAND = 16 << 20, LONG_CHAIN = 8 };
     Footprint doubled = footprint(pass, 2 * rows);
-    return doubled.total * 10 < footprint(pass, rows).total * (doubled.largest > LARGE_BAND ? 13 : 18);
+    bool saves_memory = doubled.largest > LARGE_BAND && doubled.total < LONG_CHAIN * doubled.largest;
+    return doubled.total * 10 < footprint(pass, rows).total * (saves_memory ? 13 : 18);
 }
 
 static int64_t choose_rows(const Pass *pass, int64_t band_bytes, int64_t multiple, int workers) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ops/filter/blur_band.h"
+#include "ops/filter/chain.h"
 
 #define SIGMA_OPTION                                                                                           \
     {                                                                                                          \
@@ -12,6 +13,17 @@
 
 static const Option blur_options[] = {SIGMA_OPTION, {0}};
 
+static Status parse_threshold(const Option *option, const char *text, void *field, Error *error) {
+    SharpenThreshold *threshold = field;
+    if (scan_real(&text, &threshold->value)) {
+        threshold->is_percent = strcmp(text, "%") == 0;
+        if (threshold->value >= 0 && threshold->value <= (threshold->is_percent ? 100 : MAX_MAXVAL) &&
+            (threshold->is_percent || !*text))
+            return STATUS_OK;
+    }
+    return FAIL_USAGE(error, "expected a number of levels such as 4, or a percentage such as 2%%");
+}
+
 static const Option sharpen_options[] = {
     SIGMA_OPTION,
     {.name = "amount",
@@ -20,6 +32,8 @@ static const Option sharpen_options[] = {
      .offset = offsetof(BlurParams, amount),
      .max = 10,
      .help = "the strength, from 0 to 10 (default 1)"},
+    {"threshold", 0, "V|P%", parse_threshold, offsetof(BlurParams, threshold),
+     .help = "leave alone detail that is fainter than this, such as noise (default 0)"},
     {0},
 };
 
@@ -29,9 +43,12 @@ static double gaussian(int distance, double sigma) {
 
 static Status plan_blur(Stage *stage, Error *error) {
     BlurParams *params = stage->params;
-    int radius = params->radius = (int)floor(4 * params->sigma + .5);
-    stage->is_identity = radius == 0;
+    if (params->radius == 0) params->radius = (int)floor(4 * params->sigma + .5);
+    int radius = params->radius;
+    stage->is_identity = radius == 0 || params->sigma == 0;
     if (stage->is_identity) return STATUS_OK;
+    params->threshold_levels =
+        (float)(params->threshold.value * (params->threshold.is_percent ? stage->in.maxval / 100. : 1));
 
     int last_chunk = 2 * radius / CHUNK_TAPS * CHUNK_TAPS;
     params->taps = last_chunk + 1 + (int)round_up(2 * radius - last_chunk, TAP_STEP);
@@ -70,6 +87,7 @@ const Op blur_op = {
     .kind = OP_ROWS,
     .options = blur_options,
     .params_size = sizeof(BlurParams),
+    .expand = plan_chained_filter,
     .plan = plan_blur,
     .needs = needs,
     .cpu = SIMD_TABLE(blur_band),
@@ -87,5 +105,6 @@ const Op sharpen_op = {
     .options = sharpen_options,
     .params_size = sizeof(BlurParams),
     .defaults = &(const BlurParams){.amount = 1},
+    .expand = plan_chained_filter,
     .plan = plan_sharpen,
 };

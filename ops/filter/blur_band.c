@@ -74,7 +74,7 @@ ALWAYS_INLINE void store_samples(const Slab *slab, const float *restrict sums, i
     const uint8_t *restrict in = band_in_row(slab->band, y) + (left << wide);
     uint8_t *restrict out = band_out_row(slab->band, y) + (left << wide);
     uint32_t maxval = slab->band->stage->in.maxval;
-    float amount = (float)slab->params->amount;
+    float amount = (float)slab->params->amount, threshold = slab->params->threshold_levels;
     __builtin_prefetch(out + (BLOCK << wide), 1, 2);
     if (amount == 0) {
         for (int64_t i = 0; i < count; i += group)
@@ -84,7 +84,8 @@ ALWAYS_INLINE void store_samples(const Slab *slab, const float *restrict sums, i
     }
     for (int64_t i = 0; i < count; i += group) {
         for (int k = 0; k < group; k++) {
-            float value = sharpened_value(sums + i, k, group, (float)get_sample(in, i + k, wide), amount);
+            float value =
+                sharpened_value(sums + i, k, group, (float)get_sample(in, i + k, wide), amount, threshold);
             put_sample(out, i + k, wide, nearest_level(value, maxval));
         }
     }
@@ -144,12 +145,12 @@ ALWAYS_INLINE Status blur_band(const Band *band, Isa isa, Error *error) {
     bool wide = shape->type == SAMPLE_U16;
     for (slab.top = band->out_rows.first; slab.top < band->out_rows.end; slab.top += SLAB_ROWS) {
         slab.rows = min64(SLAB_ROWS, band->out_rows.end - slab.top);
-        if (shape->channels == 4)
-            WITH_CONSTANT(wide, blur_slab, &slab, 4);
+        if (!has_alpha(shape))
+            WITH_CONSTANT(wide, blur_slab, &slab, 1);
         else if (shape->channels == 2)
             WITH_CONSTANT(wide, blur_slab, &slab, 2);
         else
-            WITH_CONSTANT(wide, blur_slab, &slab, 1);
+            WITH_CONSTANT(wide, blur_slab, &slab, 4);
     }
     return STATUS_OK;
 }

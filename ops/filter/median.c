@@ -1,5 +1,6 @@
 #include "ops/filter/median.h"
 
+#include "ops/filter/chain.h"
 #include "ops/filter/median/histogram.h"
 #include "ops/filter/median/network.h"
 #include "ops/filter/median/program.h"
@@ -63,6 +64,7 @@ const Op median_op = {
     .kind = OP_ROWS,
     .options = options,
     .params_size = sizeof(MedianParams),
+    .expand = plan_chained_filter,
     .plan = plan,
     .needs = needs,
     .cpu = SIMD_TABLE(median),

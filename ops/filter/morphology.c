@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ops/core/color.h"
+#include "ops/filter/chain.h"
 #include "ops/filter/extremes.h"
 
 /* Up to this many rows, reading them all beats van Herk's three passes. */
@@ -191,6 +192,7 @@ const Op erode_op = {
     .kind = OP_ROWS,
     .options = options,
     .params_size = sizeof(MorphologyParams),
+    .expand = plan_chained_filter,
     .plan = plan,
 };
 
@@ -204,5 +206,6 @@ const Op dilate_op = {
     .options = options,
     .params_size = sizeof(MorphologyParams),
     .defaults = &(const MorphologyParams){.greatest = true},
+    .expand = plan_chained_filter,
     .plan = plan,
 };

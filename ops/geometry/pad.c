@@ -3,6 +3,52 @@
 #include <inttypes.h>
 #include <string.h>
 
+static Status plan_canvas(Stage *stage, Error *error) {
+    CanvasParams *canvas = stage->params;
+    const Shape *in = &stage->in;
+    stage->out.width = canvas->size.width;
+    stage->out.height = canvas->size.height;
+    stage->is_identity = same_size(canvas->size, size_of(in)) && canvas->at.x == 0 && canvas->at.y == 0;
+    /* An image that lies far outside is brought near, so that kernels can count in 32 bits. */
+    canvas->at = (Offset){clamp64(canvas->at.x, -in->width, canvas->size.width),
+                          clamp64(canvas->at.y, -in->height, canvas->size.height)};
+    canvas->pixel = color_pixel(canvas->color, in);
+    return STATUS_OK;
+}
+
+/* A band of nothing but border asks for the nearest row, because no band is empty. */
+static RowRange needs(const Stage *stage, RowRange out) {
+    int64_t top = ((const CanvasParams *)stage->params)->at.y, height = stage->in.height;
+    return (RowRange){clamp64(out.first - top, 0, height - 1), clamp64(out.end - top, 1, height)};
+}
+
+static Status canvas_plain(const Band *band, Error *error) {
+    const CanvasParams *canvas = band->stage->params;
+    const Shape *in = &band->stage->in;
+    int pixel = pixel_bytes(in);
+    Rectangle shown = part_inside((Rectangle){size_of(in), canvas->at}, canvas->size);
+    int64_t width = canvas->size.width, left = shown.at.x, right = left + shown.size.width;
+    for (int64_t y = band->out_rows.first; y < band->out_rows.end; y++) {
+        uint8_t *out = band_out_row(band, y);
+        bool in_image = y >= shown.at.y && y < shown.at.y + shown.size.height;
+        fill_pixels(out, in_image ? left : width, &canvas->pixel, pixel);
+        if (!in_image) continue;
+        memcpy(out + left * pixel, band_in_row(band, y - canvas->at.y) + (left - canvas->at.x) * pixel,
+               (size_t)(shown.size.width * pixel));
+        fill_pixels(out + right * pixel, width - right, &canvas->pixel, pixel);
+    }
+    return STATUS_OK;
+}
+
+const Op canvas_op = {
+    .name = "extent",
+    .kind = OP_ROWS,
+    .params_size = sizeof(CanvasParams),
+    .plan = plan_canvas,
+    .needs = needs,
+    .cpu = {canvas_plain},
+};
+
 static Status parse_padding(const Option *option, const char *text, void *field, Error *error) {
     PadParams *pad = field;
     Status status = strpbrk(text, "xX") ? parse_size(option, text, &pad->canvas, error)
@@ -26,7 +72,7 @@ static Shape wants(const Step *step, Shape in) {
 }
 
 static Status plan(Stage *stage, Error *error) {
-    PadParams *pad = stage->params;
+    const PadParams *pad = stage->params;
     const Shape *in = &stage->in;
     Size size =
         pad->canvas.width ? pad->canvas : (Size){in->width + 2 * pad->border, in->height + 2 * pad->border};
@@ -35,35 +81,9 @@ static Status plan(Stage *stage, Error *error) {
                     "a canvas of %" PRId64 "x%" PRId64 " cannot hold the image, which is %" PRId64 "x%" PRId64
                     "; crop or resize it first",
                     size.width, size.height, in->width, in->height);
-    stage->out.width = size.width;
-    stage->out.height = size.height;
-    stage->is_identity = size.width == in->width && size.height == in->height;
     /* As with pnmpad, an odd pixel goes to the left and the top. */
-    pad->at = (Offset){ceil_div(size.width - in->width, 2), ceil_div(size.height - in->height, 2)};
-    pad->pixel = color_pixel(pad->color, in);
-    return STATUS_OK;
-}
-
-/* A band of nothing but border asks for the nearest row, because no band is empty. */
-static RowRange needs(const Stage *stage, RowRange out) {
-    int64_t top = ((const PadParams *)stage->params)->at.y, height = stage->in.height;
-    return (RowRange){clamp64(out.first - top, 0, height - 1), clamp64(out.end - top, 1, height)};
-}
-
-static Status pad_plain(const Band *band, Error *error) {
-    const PadParams *pad = band->stage->params;
-    const Shape *in = &band->stage->in;
-    int pixel = pixel_bytes(in);
-    int64_t width = band->stage->out.width, right = pad->at.x + in->width;
-    for (int64_t y = band->out_rows.first; y < band->out_rows.end; y++) {
-        uint8_t *out = band_out_row(band, y);
-        bool in_image = y >= pad->at.y && y < pad->at.y + in->height;
-        fill_pixels(out, in_image ? pad->at.x : width, &pad->pixel, pixel);
-        if (!in_image) continue;
-        memcpy(out + pad->at.x * pixel, band_in_row(band, y - pad->at.y), (size_t)row_bytes(in));
-        fill_pixels(out + right * pixel, width - right, &pad->pixel, pixel);
-    }
-    return STATUS_OK;
+    Offset at = {ceil_div(size.width - in->width, 2), ceil_div(size.height - in->height, 2)};
+    return stage_become(stage, &canvas_op, &(CanvasParams){size, at, pad->color}, error);
 }
 
 const Op pad_op = {
@@ -76,6 +96,4 @@ const Op pad_op = {
     .params_size = sizeof(PadParams),
     .wants = wants,
     .plan = plan,
-    .needs = needs,
-    .cpu = {pad_plain},
 };

@@ -2,129 +2,97 @@
 
 #include <inttypes.h>
 
-#include "ops/geometry/resize/passes.h"
+#include "ops/engine/plan.h"
+#include "ops/geometry/resize/linear.h"
+#include "ops/geometry/resize/nearest.h"
+#include "ops/geometry/resize/resample.h"
 
 /* The first two bound the time and memory that the weights take. Past the third, they keep under two bits. */
 #define MAX_RESIZED_SIDE (INT64_C(1) << 24)
 #define MAX_RESIZED_PIXELS (INT64_C(1) << 38)
 #define MAX_SHRINK (INT64_C(1) << 20)
 
-static const char *const filters[] = {[FILTER_BOX] = "box",
-                                      [FILTER_BILINEAR] = "bilinear",
-                                      [FILTER_BICUBIC] = "bicubic",
-                                      [FILTER_LANCZOS] = "lanczos",
-                                      NULL};
-
 static const Option options[] = {
     {.value = "GEOMETRY",
      .parse = parse_fit,
      .offset = offsetof(ResizeParams, fit),
-     .help = "WxH, 'WxH!', 'WxH>', 'WxH^', Wx, xH or N%"},
-    {.name = "filter",
-     .value = "F",
-     .parse = parse_choice,
-     .offset = offsetof(ResizeParams, filter),
-     .choices = filters,
-     .help = "box, bilinear, bicubic or lanczos (the default)"},
+     .help = "WxH, 'WxH!', 'WxH>', 'WxH<', 'WxH^', W, xH, N%, N%xM% or N@"},
+    RESAMPLING_OPTIONS,
     {0},
 };
 
-static Status check_limits(const Shape *in, const Shape *out, Error *error) {
-    if (max64(max64(in->width, in->height), max64(out->width, out->height)) > MAX_RESIZED_SIDE ||
-        out->width * out->height > MAX_RESIZED_PIXELS)
+static Status check_limits(Size in, Size out, Error *error) {
+    if (max64(max64(in.width, in.height), max64(out.width, out.height)) > MAX_RESIZED_SIDE ||
+        out.width * out.height > MAX_RESIZED_PIXELS)
         return FAIL(error,
                     "the limits are %" PRId64 " pixels a side and %" PRId64
                     " in all, whatever --max-pixels says",
                     MAX_RESIZED_SIDE, MAX_RESIZED_PIXELS);
-    if (in->width > out->width * MAX_SHRINK || in->height > out->height * MAX_SHRINK)
+    if (in.width > out.width * MAX_SHRINK || in.height > out.height * MAX_SHRINK)
         return FAIL(error, "the limit is a factor of %" PRId64 "; shrink it in two steps", MAX_SHRINK);
     return STATUS_OK;
 }
 
-static Axis plan_axis(const ResizeParams *params, int64_t in, int64_t out, double extent) {
+static Axis plan_axis(Filter filter, int64_t in, int64_t out, double extent) {
     if (extent == 0) extent = (double)in;
-    /* Every filter leaves an unchanged side as it is, and the box does so with one tap. */
-    return (Axis){in, out, extent, extent == (double)out ? FILTER_BOX : (Filter)params->filter};
+    /* An unchanged side stays as it is, which the box does with one tap. */
+    return (Axis){in, out, extent, extent == (double)out ? FILTER_BOX : filter};
 }
 
-static Status plan_weights(Stage *stage, const Axis *across, const Axis *down, Error *error) {
-    const int64_t weight_bytes = sizeof(int32_t);
-    int64_t used = (across->out + down->out) * (int64_t)sizeof(Taps) / weight_bytes;
-    TRY(stage_allocate_table(stage, (used + axis_max_weights(across) + axis_max_weights(down)) * weight_bytes,
-                             error));
-    Taps *taps = stage->table;
-    if (!axis_weigh(across, taps, stage->table, &used) ||
-        !axis_weigh(down, taps + across->out, stage->table, &used))
-        return FAIL_MEMORY(error);
-    stage->table_bytes = used * weight_bytes;
-    return STATUS_OK;
+static Axis unchanged(int64_t side) {
+    return plan_axis(FILTER_BOX, side, side, 0);
 }
 
-/* The height of a band whose input fills whole strips, and is several times what it shares with the next. */
-static int64_t rows_that_fill_strips(const Stage *stage, const Axis *down) {
-    enum { OVERLAPS_A_BAND = 10, MAX_BAND_BYTES = 6 << 20 };
-    int64_t taps = axis_max_taps(down), most_strips = MAX_BAND_BYTES / row_bytes(&stage->in) / STRIP_ROWS;
-    int64_t inputs = min64(ceil_div(OVERLAPS_A_BAND * taps, STRIP_ROWS), most_strips) * STRIP_ROWS;
-    /* Long filters fill many strips anyway, and their few output rows are needed to keep threads busy. */
-    if (taps > 2 * STRIP_ROWS || inputs <= taps) return 0;
-    return min64((inputs - taps) * down->out / down->in + 1, MAX_BAND_BYTES / row_bytes(&stage->out));
+/* In a strong shrink one output row draws on thousands of input rows. A band would have to hold them all, so it
+ * takes less to narrow the rows as they stream by, and to store those for the way down. */
+static bool is_better_stored(const Shape *in, const ResampleParams *axes, int64_t stored_pixel_bytes) {
+    enum { SMALL_BAND_BYTES = 4 << 20 };
+    int64_t band_bytes = axis_max_taps(&axes->down) * row_bytes(in);
+    return axes->down.out < axes->down.in && band_bytes > SMALL_BAND_BYTES &&
+           axes->across.out * in->height * stored_pixel_bytes <= 2 * band_bytes;
 }
 
-static Status plan(Stage *stage, Error *error) {
-    ResizeParams *params = stage->params;
-    const Shape *in = &stage->in;
-    Size size = fitted_size(&params->fit, (Size){in->width, in->height});
-    stage->is_identity = size.width == in->width && size.height == in->height;
-    if (stage->is_identity) return STATUS_OK;
-    stage->out.width = size.width;
-    stage->out.height = size.height;
-    stage->rescales = true;
-    if (check_limits(in, &stage->out, error) != STATUS_OK)
-        return FAIL(error, "cannot resize %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 ": %s", in->width,
-                    in->height, size.width, size.height, error->cause);
-
-    Axis across = plan_axis(params, in->width, size.width, params->extent_across);
-    Axis down = plan_axis(params, in->height, size.height, params->extent_down);
-    params->max_taps_across = axis_max_taps(&across);
-    stage->row_multiple = rows_that_fill_strips(stage, &down);
-    return plan_weights(stage, &across, &down, error);
+static Status plan_filtered(Plan *plan, ResampleParams axes, bool linear, Error *error) {
+    Shape in = plan->shape;
+    bool stores = is_better_stored(&in, &axes, linear ? LINEAR_PIXEL_BYTES : pixel_bytes(&in));
+    if (!stores && !linear) return plan_append(plan, (Step){&resample_op, &axes}, error);
+    ResampleParams across = {axes.across, unchanged(in.height), .picture = in};
+    ResampleParams down = {unchanged(axes.across.out), axes.down, .picture = in, .stores_input = stores};
+    TRY(plan_append(plan, (Step){linear ? &linear_across_op : &resample_op, &across}, error));
+    return plan_append(plan, (Step){linear ? &linear_down_op : &resample_op, &down}, error);
 }
 
-static RowRange needs(const Stage *stage, RowRange out) {
-    const Taps *taps = row_taps(stage, stage->table);
-    return (RowRange){taps[out.first].first, taps[out.end - 1].first + taps[out.end - 1].count};
-}
-
-static Status resize_plain(const Band *band, Error *error) {
-    return resize_band(band, &line_tools_plain, error);
-}
-
-#if HAVE_X86_SIMD
-static Status resize_avx2(const Band *band, Error *error) {
-    return resize_band(band, &line_tools_avx2, error);
-}
-#endif
-
-static double cpu_cost(const Stage *stage) {
-    return .7;
+static Status expand(Plan *plan, const Step *step, Error *error) {
+    const ResizeParams *params = step->params;
+    Filter filter = (Filter)params->filter;
+    Size in = size_of(&plan->shape), out = fitted_size(&params->fit, in);
+    if (same_size(out, in)) return STATUS_OK;
+    if (check_limits(in, out, error) != STATUS_OK)
+        return FAIL(error, "cannot resize %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 ": %s", in.width,
+                    in.height, out.width, out.height, error->cause);
+    Shape result = plan->shape;
+    result.width = out.width;
+    result.height = out.height;
+    TRY(shape_check(&result, plan->max_pixels, error));
+    ResampleParams axes = {plan_axis(filter, in.width, out.width, params->extent_across),
+                           plan_axis(filter, in.height, out.height, params->extent_down)};
+    if (filter_picks(filter)) return plan_append(plan, (Step){&nearest_op, &axes}, error);
+    return plan_filtered(plan, axes, params->linear, error);
 }
 
 const Op resize_op = {
     .name = "resize",
     .summary = "Resample to another size, antialiased",
-    .details =
-        "WxH fits inside that size, 'WxH>' does so but never enlarges, and 'WxH^' covers it.\n"
-        "Wx and xH set one side, and N% scales both. Only 'WxH!', the exact size, changes the aspect ratio.\n"
-        "Colours are weighted by alpha, so transparent pixels never tint their neighbours.",
+    .details = "WxH fits inside that size, 'WxH^' covers it, and 'WxH!' is exactly that size.\n"
+               "W or Wx, and xH, set one side. N% scales both, and N@ gives about N pixels in all.\n"
+               "With > after it a size never enlarges, and with < it never shrinks.\n"
+               "Colours are weighted by alpha, so transparent pixels never tint their neighbours.",
     .examples = "gpuimg resize 50% in.ppm half.ppm\n"
-                "gpuimg resize 640x in.ppm out.png\n"
+                "gpuimg resize 640 --linear in.ppm out.png\n"
                 "gpuimg resize '300x200!' --filter bicubic in.pgm out.pgm",
     .kind = OP_ROWS,
     .options = options,
     .params_size = sizeof(ResizeParams),
     .defaults = &(const ResizeParams){.filter = FILTER_LANCZOS},
-    .plan = plan,
-    .needs = needs,
-    .cpu = {resize_plain, IF_X86(resize_avx2)},
-    .cpu_cost = cpu_cost,
+    .expand = expand,
 };

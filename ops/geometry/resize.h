@@ -1,24 +1,32 @@
+/* resize: its options, and the choice of the stages that do its work. Those are in resize/. */
 #pragma once
 
 #include "ops/engine/op.h"
 #include "ops/geometry/resize/fit.h"
 #include "ops/geometry/resize/weights.h"
 
+/* A zeroed `filter` is the box, so set it. */
 typedef struct {
     Fit fit;
-    int filter; /* a Filter */
-                /* Optional: the size of the picture where a decoder has scaled it, and rounded its sides up. */
+    int filter;  /* a Filter */
+    bool linear; /* the samples are sRGB, to be resampled in linear light */
+    /* Optional: the size of the picture where a decoder has scaled it, and rounded its sides up. */
     double extent_across, extent_down;
-    int64_t max_taps_across; /* planned */
 } ResizeParams;
 
+/* It only expands into other stages, so add it with plan_add(). */
 extern const Op resize_op;
 
-/* The stage's table holds the Taps of each output column, those of each output row, and then the weights. */
-SHARED_FN const Taps *column_taps(const void *table) {
-    return (const Taps *)table;
-}
-
-SHARED_FN const Taps *row_taps(const Stage *stage, const void *table) {
-    return column_taps(table) + stage->out.width;
-}
+/* The entries for --filter and --linear in a table of options, where the ResizeParams start the parameters. */
+#define RESAMPLING_OPTIONS                                                                                     \
+    {"filter",                                                                                                 \
+     0,                                                                                                        \
+     "F",                                                                                                      \
+     parse_choice,                                                                                             \
+     offsetof(ResizeParams, filter),                                                                           \
+     .choices = filter_names,                                                                                  \
+     .help = "lanczos (the default), bicubic or catrom, mitchell, bilinear, box, area, nearest or sample"},    \
+    {                                                                                                          \
+        "linear", .offset = offsetof(ResizeParams, linear),                                                    \
+                  .help = "resample in linear light, which keeps fine bright detail as bright as it was"       \
+    }

@@ -1,6 +1,10 @@
 #include "ops/geometry/rotate.h"
 
+#include <math.h>
+
+#include "ops/color/conform.h"
 #include "ops/geometry/reflect.h"
+#include "ops/geometry/rotate/tilt.h"
 #include "ops/geometry/transpose.h"
 
 static Status become_oriented(Stage *stage, int orientation, Error *error) {
@@ -22,24 +26,45 @@ static Status plan_orient(Stage *stage, Error *error) {
 
 const Op orient_op = {.name = "orient", .kind = OP_ROWS, .params_size = sizeof(int), .plan = plan_orient};
 
-static const char *const angles[] = {"0", "90", "180", "270", NULL};
-
 static const Option options[] = {
-    {.value = "90|180|270", .parse = parse_choice, .choices = angles, .help = "degrees, clockwise"},
+    {.value = "DEGREES",
+     .parse = parse_real,
+     .offset = offsetof(RotateParams, degrees),
+     .min = -1e6,
+     .max = 1e6,
+     .help = "clockwise, with any sign or fraction"},
     {0},
 };
 
+static bool is_quarter_turns(const RotateParams *params) {
+    return fmod(params->degrees, 90) == 0;
+}
+
+static Status expand(Plan *plan, const Step *step, Error *error) {
+    if (!is_quarter_turns(step->params))
+        TRY(plan_conform(plan, shape_for_color(plan->shape, plan->background), error));
+    return plan_append(plan, *step, error);
+}
+
 static Status plan_rotate(Stage *stage, Error *error) {
     static const int orientations[] = {1, 6, 3, 8};
-    return become_oriented(stage, orientations[*(const int *)stage->params], error);
+    const RotateParams *params = stage->params;
+    if (is_quarter_turns(params))
+        return become_oriented(stage, orientations[(int)(params->degrees / 90) & 3], error);
+    return stage_become(stage, &tilt_op, &(TiltParams){params->degrees, params->margin}, error);
 }
 
 const Op rotate_op = {
     .name = "rotate",
-    .summary = "Turn clockwise by quarter turns",
-    .examples = "gpuimg rotate 90 in.ppm out.ppm",
+    .summary = "Turn clockwise by any angle",
+    .details =
+        "Quarter turns move pixels exactly. Other angles are bicubic, on a canvas that grows to hold the\n"
+        "image and is filled with --background.",
+    .examples = "gpuimg rotate 90 in.ppm out.ppm\n"
+                "gpuimg rotate -2.5 --background none in.ppm out.png",
     .kind = OP_ROWS,
     .options = options,
-    .params_size = sizeof(int),
+    .params_size = sizeof(RotateParams),
+    .expand = expand,
     .plan = plan_rotate,
 };

@@ -1,14 +1,16 @@
+/* thumbnail: a resize that a decoder may start. */
 #pragma once
 
 #include "ops/geometry/resize.h"
 
-/* Its parameters are a Size, the box to fit. */
+/* The fit is taken as it stands: it is the parser that makes a plain WxH shrink only. */
+typedef struct {
+    ResizeParams resize;
+    bool cover;      /* the fit's box is covered, and the result cropped to it */
+    Gravity gravity; /* the part that is then kept */
+} ThumbnailParams;
+
 extern const Op thumbnail_op;
-
-Size thumbnail_size(Size box, Size image);
-
-/* To how many eighths a decoder may scale the image first, with no visible change to a thumbnail of `size`. */
-int thumbnail_eighths(Size image, Size size);
 
 /* To how many eighths (1, 2, 4 or 8) a decoder may scale an image of size `full`, as stored, if `step` is the
  * first to see it. It is 8 for any op but thumbnail. `orientation` is EXIF's, or 0 to leave the image as it is.

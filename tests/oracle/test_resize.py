@@ -91,6 +91,12 @@ def test_colours_are_weighted_by_alpha(gpuimg):
         ("25%", "50x38"),
         ("12.5%", "25x19"),
         ("0.001%", "1x1"),
+        ("50", "50x38"),
+        ("100x100<", "200x150"),
+        ("400x400<", "400x300"),
+        ("50%x20%", "100x30"),
+        ("7500@", "100x75"),
+        ("90000@>", "200x150"),
     ],
 )
 def test_geometry(cpu, geometry, size):
@@ -100,17 +106,18 @@ def test_geometry(cpu, geometry, size):
 @pytest.mark.parametrize(
     "geometry, hint",
     [
-        ("640", "640x or 50%"),
+        ("640px", "640x or 50%"),
         ("x", "expected WxH"),
         ("", "expected WxH"),
-        ("4x4<", "expected WxH"),
+        ("4x4<>", "expected WxH"),
         ("1.5x2", "expected WxH"),
         ("0x10", "leave one out"),
         ("99999999999999999999x", "from 1 to"),
         ("64x!", "both sides"),
         ("0%", "above 0"),
         ("nan%", "percentage"),
-        ("50%x20%", "one percentage"),
+        ("50%x20%x5%", "one percentage"),
+        ("0@", "number of pixels"),
     ],
 )
 def test_bad_geometry(cpu, geometry, hint):

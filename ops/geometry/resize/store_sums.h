@@ -19,6 +19,6 @@ ALWAYS_INLINE void store_sums(const int64_t *restrict sums, int64_t count, Taps 
 
 /* Calls an ALWAYS_INLINE function with store_sums()'s last two arguments, compiled once for each layout. */
 #define WITH_BLEND_LAYOUT(shape, function, ...)                                                                \
-    ((shape)->channels == 4   ? WITH_CONSTANT((shape)->type == SAMPLE_U16, function, __VA_ARGS__, 4)           \
+    (!has_alpha(shape)        ? WITH_CONSTANT((shape)->type == SAMPLE_U16, function, __VA_ARGS__, 0)           \
      : (shape)->channels == 2 ? WITH_CONSTANT((shape)->type == SAMPLE_U16, function, __VA_ARGS__, 2)           \
-                              : WITH_CONSTANT((shape)->type == SAMPLE_U16, function, __VA_ARGS__, 0))
+                              : WITH_CONSTANT((shape)->type == SAMPLE_U16, function, __VA_ARGS__, 4))

@@ -4,19 +4,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double supports[] = {
-    [FILTER_BOX] = .5, [FILTER_BILINEAR] = 1, [FILTER_BICUBIC] = 2, [FILTER_LANCZOS] = 3};
+const char *const filter_names[] = {"box",      "bilinear", "bicubic", "lanczos", "catrom",
+                                    "mitchell", "area",     "nearest", "sample",  NULL};
+
+static const double supports[] = {[FILTER_BOX] = .5,    [FILTER_BILINEAR] = 1, [FILTER_BICUBIC] = 2,
+                                  [FILTER_LANCZOS] = 3, [FILTER_CATROM] = 2,   [FILTER_MITCHELL] = 2};
 
 static double sinc(double x) {
     return x == 0 ? 1 : sin(x * M_PI) / (x * M_PI);
 }
 
-static double response(Filter filter, double x) {
+/* Mitchell and Netravali's cubic, with B = C = 1/3. */
+static double mitchell(double distance) {
+    if (distance < 1) return ((21 * distance - 36) * distance * distance + 16) / 18;
+    return (((36 - 7 * distance) * distance - 60) * distance + 32) / 18;
+}
+
+double filter_response(Filter filter, double x) {
     if (filter == FILTER_BOX) return x > -.5 && x <= .5;
     double distance = fabs(x);
     if (distance >= supports[filter]) return 0;
     if (filter == FILTER_BILINEAR) return 1 - distance;
     if (filter == FILTER_LANCZOS) return sinc(x) * sinc(x / 3);
+    if (filter == FILTER_MITCHELL) return mitchell(distance);
     if (distance < 1) return (1.5 * distance - 2.5) * distance * distance + 1;
     return (((distance - 5) * distance + 8) * distance - 4) * -.5;
 }
@@ -30,7 +40,7 @@ static double stretch(const Axis *axis) {
 }
 
 static double reach(const Axis *axis) {
-    return supports[axis->filter] * stretch(axis);
+    return axis->filter == FILTER_AREA ? (scale(axis) + 1) / 2 : supports[axis->filter] * stretch(axis);
 }
 
 static double centre(const Axis *axis, int64_t output) {
@@ -45,12 +55,19 @@ int64_t axis_max_weights(const Axis *axis) {
     return axis->out * round_up(axis_max_taps(axis), WEIGHT_GROUP);
 }
 
+/* How much of an input lies under an output whose centre is `offset` inputs from its own. */
+static double coverage(const Axis *axis, double offset) {
+    return fmax(fmin(reach(axis) - fabs(offset), fmin(scale(axis), 1)), 0);
+}
+
 /* Returns the total of the weights. */
 static int32_t weigh(const Axis *axis, int64_t output, Taps taps, double *exact, int32_t *weights) {
     double middle = centre(axis, output), step = 1 / stretch(axis), sum = 0;
     for (int32_t i = 0; i < taps.count; i++) {
         int32_t input = taps.first + i;
-        exact[i] = response(axis->filter, (input - middle + .5) * step);
+        double offset = input - middle + .5;
+        exact[i] =
+            axis->filter == FILTER_AREA ? coverage(axis, offset) : filter_response(axis->filter, offset * step);
         if (input == axis->in - 1) exact[i] *= axis->extent - input;
         sum += exact[i];
     }

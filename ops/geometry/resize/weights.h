@@ -3,7 +3,28 @@
 
 #include "ops/core/numbers.h"
 
-typedef enum { FILTER_BOX, FILTER_BILINEAR, FILTER_BICUBIC, FILTER_LANCZOS } Filter;
+typedef enum {
+    FILTER_BOX,
+    FILTER_BILINEAR,
+    FILTER_BICUBIC,
+    FILTER_LANCZOS,
+    FILTER_CATROM, /* another name for bicubic */
+    FILTER_MITCHELL,
+    FILTER_AREA,    /* each input counts as much as the output covers of it, as in ImageMagick's -scale */
+    FILTER_NEAREST, /* as in Pillow */
+    FILTER_SAMPLE,  /* the same but for ties, as in ImageMagick's -sample */
+} Filter;
+
+/* In the order of Filter, ended by NULL. */
+extern const char *const filter_names[];
+
+/* True for the filters that copy one input, and have no weights. */
+static inline bool filter_picks(Filter filter) {
+    return filter >= FILTER_NEAREST;
+}
+
+/* The height of a filter's curve, `x` pixels from its centre. The last three filters have none. */
+double filter_response(Filter filter, double x);
 
 /* Weights come in groups that fill 16 bytes; the last is filled up with zeros. */
 enum { WEIGHT_BITS = 22, WEIGHT_GROUP = 4 };

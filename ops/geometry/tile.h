@@ -1,0 +1,15 @@
+/* tile, which cuts an image into many. */
+#pragma once
+
+#include "ops/core/geometry.h"
+#include "ops/engine/op.h"
+
+typedef struct {
+    Size size;
+    int64_t overlap; /* less than either side */
+} TileParams;
+
+extern const Op tile_op;
+
+/* Returns the place of tile number `index`. They count from 0, row by row. */
+Rectangle tile_rectangle(const TileParams *params, Size image, int64_t index);
