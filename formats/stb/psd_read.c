@@ -51,7 +51,40 @@ static Status decode_plane(const PsdDecoder *decoder, int plane, uint8_t **rgba,
     return stb_decode_built(&file, &shape, rgba, error);
 }
 
-/* Photoshop stores a transparent picture as it looks on white. */
+static int64_t after_sections(FileView file, int count) {
+    int64_t at = HEADER_SIZE;
+    while (count-- > 0)
+        at += 4 + field(file, at, 4);
+    return at;
+}
+
+static bool colors_repeat_a_layer(const PsdDecoder *decoder) {
+    FileView file = decoder->file;
+    int64_t layers = after_sections(file, 2);
+    if (abs((int16_t)field(file, layers + 8, 2)) != 1) return false;
+    for (int c = 0; c < color_channels(&decoder->base.rows.shape); c++)
+        if (!memmem(file.data + layers, (size_t)(after_sections(file, 3) - layers),
+                    file.data + decoder->plane_at[c],
+                    (size_t)(decoder->plane_at[c + 1] - decoder->plane_at[c])))
+            return false;
+    return true;
+}
+
+/* Photoshop stores a transparent picture as it looks on white, and ImageMagick stores it as it is. Then the
+ * picture is a copy of its only layer, or is somewhere darker than the white that would show through. */
+static bool is_on_white(const PsdDecoder *decoder) {
+    const Shape *shape = &decoder->base.rows.shape;
+    const uint8_t *pixels = decoder->base.whole;
+    bool wide = shape->type == SAMPLE_U16;
+    uint32_t rounding = shape->maxval / 100;
+    for (int64_t i = 0; i < row_samples(shape) * shape->height; i += shape->channels) {
+        uint32_t white = shape->maxval - get_sample(pixels, i + shape->channels - 1, wide);
+        for (int c = 0; c < shape->channels - 1 && white < shape->maxval; c++)
+            if (get_sample(pixels, i + c, wide) + rounding < white) return false;
+    }
+    return !colors_repeat_a_layer(decoder);
+}
+
 static void remove_white(const Shape *shape, uint8_t *pixels) {
     bool wide = shape->type == SAMPLE_U16;
     for (int64_t i = 0; i < row_samples(shape) * shape->height; i += shape->channels) {
@@ -74,15 +107,8 @@ static Status decode(Decoder *base, Error *error) {
             put_sample(base->whole, i * shape->channels + c, wide, get_sample(rgba, 4 * i, wide));
         free(rgba);
     }
-    if (has_alpha(shape)) remove_white(shape, base->whole);
+    if (has_alpha(shape) && is_on_white((PsdDecoder *)base)) remove_white(shape, base->whole);
     return STATUS_OK;
-}
-
-static int64_t after_sections(FileView file, int count) {
-    int64_t at = HEADER_SIZE;
-    while (count-- > 0)
-        at += 4 + field(file, at, 4);
-    return at;
 }
 
 /* An extra plane is a saved selection, unless a negative layer count or a 16-bit file's tag says otherwise. */

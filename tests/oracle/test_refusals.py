@@ -49,6 +49,8 @@ def test_a_file_cut_anywhere_is_refused(cpu, kind):
     cpu("convert", data=data)
     if kind.endswith(("jpeg", "gif")):
         data = data[:-2]  # without its end marker, it still has every pixel
+    if kind.endswith("rle bmp3"):
+        data = data[:-6]  # nor do the codes that end the last row and the bitmap hold any
     for length in [*range(19, len(data), len(data) // 23), len(data) - 2, len(data) - 1]:
         Path("cut").write_bytes(data[:length])
         assert "truncated" in cpu.refusal(
