@@ -13,13 +13,23 @@
 
 /* Deflate cannot pass 8,256 one-bit pixels a byte, so no valid PNG is refused. */
 enum { PIXELS_ALWAYS_BELIEVED = 1 << 27, MAX_PIXELS_A_BYTE = 10000 };
+/* A screen recording changes few pixels from frame to frame, so frames up to 4K count for a tenth. */
+enum { LARGEST_SCREEN = 4096 * 2160, SCREEN_DISCOUNT = 10 };
+
+/* Text without a number is an empty list, but under a picture's name it is a failed download or copy. */
+static Status refuse_empty(Input *input, bool allow_text, bool is_named_as_image, Error *error) {
+    if (allow_text && !is_named_as_image) return STATUS_OK;
+    bool is_empty = input_peek_byte(input) == INPUT_END;
+    TRY(input_status(input, error));
+    if (is_empty) return FAIL(error, "the input is empty (0 bytes)");
+    return allow_text && text_is_blank(input) ? FAIL(error, "the input is empty but for white space")
+                                              : STATUS_OK;
+}
 
 static Status recognise(Input *input, bool allow_text, const ReadFormat **format, Error *error) {
+    bool is_named_as_image = is_image_extension(input->extension);
     TRY(undo_text_encoding(input, error));
-    if (input_peek_byte(input) == INPUT_END && !allow_text) {
-        TRY(input_status(input, error));
-        return FAIL(error, "the input is empty (0 bytes)");
-    }
+    TRY(refuse_empty(input, allow_text, is_named_as_image, error));
     for (const ReadFormat *const *candidate = read_formats; *candidate; candidate++) {
         *format = *candidate;
         if ((*format)->recognise(input)) return STATUS_OK;
@@ -46,6 +56,7 @@ Status decoder_next_image(Decoder *decoder, bool *found, Error *error) {
     if (!*found && format->advance) TRY(format->advance(decoder, found, error));
     if (!*found) return input_status(decoder->input, error);
     decoder->images_found++;
+    decoder->earlier_pixels = decoder->counted_pixels;
     metadata_free(&decoder->metadata);
     decoder->held_bytes = 0;
     decoder->can_shrink = false;
@@ -92,17 +103,21 @@ Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error) {
 
 Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error) {
     TRY(decoder_set_shape(decoder, shape, error));
-    int64_t pixels = shape.width * shape.height,
-            needed = pixels / MAX_PIXELS_A_BYTE - input_position(decoder->input);
+    if (decoder->limits.trust_size) return STATUS_OK;
+    int64_t pixels = shape.width * shape.height;
+    decoder->counted_pixels =
+        decoder->earlier_pixels + (pixels <= LARGEST_SCREEN ? pixels / SCREEN_DISCOUNT : pixels);
+    int64_t needed = decoder->counted_pixels / MAX_PIXELS_A_BYTE - input_position(decoder->input);
     uint8_t byte = 0;
-    if (decoder->limits.trust_size || pixels <= PIXELS_ALWAYS_BELIEVED || needed <= 0 ||
+    if (decoder->counted_pixels <= PIXELS_ALWAYS_BELIEVED || needed <= 0 ||
         input_peek_ahead(decoder->input, needed - 1, &byte, 1))
         return STATUS_OK;
     return FAIL(error,
                 "the file is too small for %" PRId64 "x%" PRId64
-                ": it exceeds the limit of %d pixels a byte, so it is truncated or a "
+                "%s: it exceeds the limit of %d pixels a byte, so it is truncated or a "
                 "decompression bomb; to read it anyway, give --max-pixels",
-                shape.width, shape.height, MAX_PIXELS_A_BYTE);
+                shape.width, shape.height, decoder->earlier_pixels ? " after its earlier images" : "",
+                MAX_PIXELS_A_BYTE);
 }
 
 static Status read_from_whole(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {

@@ -12,6 +12,8 @@ typedef struct {
     bool trust_size; /* believe a small compressed file that declares a huge image */
     bool allow_text; /* take what is in no image format as a list of integers */
     bool strict;     /* a warning about the file is an error */
+    bool stack;      /* the first axis of an npy array counts images */
+    bool indices;    /* a palette image gives its indices, as gray */
 } DecodeLimits;
 
 /* The part of decoding that a card can do: `step` makes the current image from the list that `bytes` reads.
@@ -34,6 +36,8 @@ struct Decoder {
     Input *input;
     DecodeLimits limits;
     int64_t images_found;
+    int64_t earlier_pixels,
+        counted_pixels; /* for the rule against bombs: before the current image, and with it */
     Status (*decode_whole)(Decoder *decoder, Error *error);
     uint8_t *whole; /* from malloc() */
 };
@@ -75,7 +79,7 @@ Status decoder_warn(Decoder *decoder, Error *error, const char *format, ...)
 
 /* For formats, before they allocate: refuses a shape that is past a limit. */
 Status decoder_set_shape(Decoder *decoder, Shape shape, Error *error);
-/* The same, and refuses a decompression bomb. */
+/* The same, and refuses a decompression bomb: an input that is too small for its images so far. */
 Status decoder_set_compressed_shape(Decoder *decoder, Shape shape, Error *error);
 
 /* For images that cannot be decoded row by row: the first read calls any `decode` to fill `whole`. */

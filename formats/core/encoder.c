@@ -1,8 +1,22 @@
 #include "formats/core/encoder.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+FitShape format_fit(const WriteFormat *format, const FormatOptions *options) {
+    return format->choose_fit ? format->choose_fit(options) : format->fit;
+}
+
+void encoder_warn(Encoder *encoder, const char *format, ...) {
+    if (encoder->warning[0]) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(encoder->warning, sizeof encoder->warning, format, arguments);
+    va_end(arguments);
+}
 
 Status encoder_failed(const Encoder *encoder, Error *error) {
     error_blame(error, encoder->output->name);
@@ -25,10 +39,10 @@ Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
                     "%" PRId64 "x%" PRId64 " exceeds the limit for %s, %" PRId64
                     " a side; write PNG, TIFF or Netpbm",
                     shape->width, shape->height, format->name, format->max_side);
-    if (!is_picture(shape) && !format->holds_arrays)
-        return FAIL(error, "%s cannot hold an array of %s; give --format npy or txt", format->name,
-                    sample_type_name(shape->type));
-    return STATUS_OK;
+    bool is_wide_image = !shape->is_list && shape->type != SAMPLE_I64;
+    if (is_picture(shape) || format->holds_arrays || (is_wide_image && format->holds_wide)) return STATUS_OK;
+    return FAIL(error, "%s cannot hold an array of %s; give --format %snpy or txt", format->name,
+                shape_type_name(shape), is_wide_image ? "tiff, " : "");
 }
 
 static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
@@ -44,7 +58,7 @@ Status encoder_open(const WriteFormat *format, Output *output, const FormatOptio
                     Error *error) {
     *encoder = calloc(1, format->state_size);
     if (!*encoder) return FAIL_MEMORY(error);
-    **encoder = (Encoder){.rows = {.begin = begin}, .format = format, .output = output};
+    **encoder = (Encoder){.rows = {.begin = begin}, .format = format, .output = output, .threads = 1};
     void *params = (*encoder)->params = calloc(1, format->params_size + 1);
     if (!params) return FAIL_MEMORY(error);
     if (format->defaults) memcpy(params, format->defaults, format->params_size);
@@ -54,7 +68,17 @@ Status encoder_open(const WriteFormat *format, Output *output, const FormatOptio
 
 Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error) {
     TRY(metadata_copy(&encoder->metadata, metadata, error));
-    return keep_result_metadata(&encoder->metadata, shape, &encoder->choice, error);
+    const char *warning = NULL;
+    TRY(keep_result_metadata(&encoder->metadata, shape, &encoder->choice, &warning, error));
+    if (warning) encoder_warn(encoder, "%s", warning);
+    bool holds_tags = encoder->format->holds_tags,
+         chose_nothing = !encoder->choice.keep && !encoder->choice.strip;
+    if (metadata->tags.size > 0 && holds_tags && chose_nothing)
+        encoder_warn(encoder,
+                     "the input's ImageJ, OME or GeoTIFF tags are dropped; --keep icc,dpi,tags keeps them");
+    if (encoder->metadata.tags.size > 0 && !holds_tags)
+        encoder_warn(encoder, "the input's ImageJ, OME or GeoTIFF tags are dropped: only TIFF holds them");
+    return STATUS_OK;
 }
 
 Status encoder_finish(Encoder *encoder, Error *error) {
@@ -72,4 +96,12 @@ void encoder_close(Encoder *encoder) {
 Shape fit_full_range(Shape picture) {
     picture.maxval = picture.type == SAMPLE_U16 ? 65535 : 255;
     return picture;
+}
+
+/* Nobody is surprised that a bitmap's white becomes 255. */
+void encoder_note_rescaling(Encoder *encoder) {
+    uint32_t old = encoder->metadata.maxval_before_fit, new = encoder->shape.maxval;
+    if (old > 1 && old < new)
+        encoder_warn(encoder, "samples of 0 to %u were stretched to 0 to %u; --unscaled keeps their values",
+                     old, new);
 }

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "formats/metadata/exif_rewrite.h"
+#include "formats/metadata/xmp_rewrite.h"
+
 static Status parse_keep(const Option *option, const char *text, void *field, Error *error) {
     static const char *const names[] = {"icc", "dpi", "exif", "gps", "xmp", "copyright", "tags", "all", NULL};
     unsigned *keep = field;
@@ -49,14 +52,17 @@ static bool is_plausible(double dpi) {
 }
 
 Status keep_result_metadata(Metadata *metadata, const Shape *shape, const MetadataChoice *choice,
-                            Error *error) {
+                            const char **warning, Error *error) {
     unsigned keep = kinds_kept(choice);
-    if (!(keep & KEEP_ICC) || !profile_fits(&metadata->icc, shape)) bytes_free(&metadata->icc);
     if (choice->dpi > 0 || !(keep & KEEP_DPI) || !is_plausible(metadata->x_dpi) ||
         !is_plausible(metadata->y_dpi))
         metadata->x_dpi = metadata->y_dpi = choice->dpi;
-    bytes_free(&metadata->exif);
-    bytes_free(&metadata->xmp);
-    metadata->orientation = 0;
+    if (!(keep & KEEP_EXIF)) metadata->orientation = 0;
+    TRY(exif_rewrite(metadata, shape, keep, error));
+    bool is_damaged = false;
+    TRY(xmp_rewrite(metadata, keep, &is_damaged, error));
+    if (is_damaged) *warning = "the input's XMP data is damaged, so it is dropped";
+    if (!(keep & KEEP_ICC) || !profile_fits(&metadata->icc, shape)) bytes_free(&metadata->icc);
+    if (!(keep & KEEP_TAGS)) bytes_free(&metadata->tags);
     return STATUS_OK;
 }

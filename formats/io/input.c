@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
@@ -17,6 +18,8 @@ Status input_open(Input *input, const char *path, Error *error) {
     struct stat facts;
     if (input->fd < 0 || fstat(input->fd, &facts) != 0) return FAIL(error, "%s", strerror(errno));
     input->owns_fd = !standard;
+    const char *dot = strrchr(path, '.');
+    if (dot) snprintf(input->extension, sizeof input->extension, "%s", dot + 1);
     /* Files under /proc claim to be empty. */
     input->seekable = S_ISREG(facts.st_mode) && facts.st_size > 0;
     input->size = facts.st_size;

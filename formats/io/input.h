@@ -16,8 +16,9 @@ typedef struct {
     size_t cursor; /* in the buffer */
     bool at_end;
     bool can_cancel;
-    int cancel;  /* an event descriptor that ends a wait for more */
-    int failure; /* errno */
+    int cancel;         /* an event descriptor that ends a wait for more */
+    int failure;        /* errno */
+    char extension[16]; /* of the file's name; it never decides the format */
 } Input;
 
 /* "-" is standard input. */
@@ -26,7 +27,8 @@ Status input_open(Input *input, const char *path, Error *error);
 Input input_from_bytes(Bytes contents);
 void input_close(Input *input);
 
-/* After the first, any thread may call the second to end the input even while a read waits. */
+/* Once input_allow_cancel() has been called, any thread may end the input with input_cancel(), even while a
+ * read waits for a pipe. */
 void input_allow_cancel(Input *input);
 void input_cancel(const Input *input);
 
@@ -37,6 +39,7 @@ bool input_starts_with(Input *input, const void *prefix, size_t size);
 /* Copies up to `size` bytes from `distance` past the cursor, without using them up. */
 size_t input_peek_ahead(Input *input, int64_t distance, void *to, size_t size);
 
+/* These use up bytes, and return how many: fewer than were asked for only at the end. */
 size_t input_read(Input *input, void *to, size_t size);
 int64_t input_skip(Input *input, int64_t count);
 
@@ -56,12 +59,13 @@ static inline int64_t input_position(const Input *input) {
     return input->fetched - (int64_t)(input->buffer.size - input->cursor);
 }
 
-/* For seekable inputs, from any thread. */
+/* Reads exactly `size` bytes of a seekable input, from any thread. The cursor does not move. */
 Status input_read_at(const Input *input, int64_t offset, void *to, size_t size, Error *error);
 
 /* Refuses a seekable input that has fewer than `size` bytes left. */
 Status input_require(const Input *input, int64_t size, Error *error);
 
+/* Fails if a read has failed. */
 Status input_status(const Input *input, Error *error);
 /* Always fails: with the read error if there was one, else as cut off in `part`. */
 Status input_truncated(const Input *input, const char *part, Error *error);

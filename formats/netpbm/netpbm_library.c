@@ -65,6 +65,11 @@ static void read_header(struct pam *pam, void *unused) {
     pnm_readpaminit(pam->file, pam, PAM_SIZE_USED);
 }
 
+/* PAM leaves tuple types open. These two of ours let a band that is not alpha pass through a pipe. */
+static const char *data_tuple_type(const Shape *shape) {
+    return color_channels(shape) == 3 ? "RGB_DATA" : "GRAYSCALE_DATA";
+}
+
 Status netpbm_parse_header(Input *input, Shape *shape, size_t *size, Error *error) {
     enum { MAX_HEADER = 16 << 20 };
     struct pam pam = {0};
@@ -87,6 +92,7 @@ Status netpbm_parse_header(Input *input, Shape *shape, size_t *size, Error *erro
     if (strncmp(pam.tuple_type, "CMYK", 4) == 0)
         return FAIL(error, "a CMYK PAM is not read; convert it to RGB, or save it as TIFF");
     *shape = picture_shape(pam.width, pam.height, (int)pam.depth, (uint32_t)pam.maxval);
+    shape->last_is_data = has_extra_channel(shape) && strcmp(pam.tuple_type, data_tuple_type(shape)) == 0;
     *size = text.used;
     return STATUS_OK;
 }
@@ -105,8 +111,9 @@ static struct pam describe(NetpbmKind kind, const Shape *shape) {
                       .maxval = shape->maxval,
                       .bytes_per_sample = (unsigned)sample_bytes(shape->type)};
     bool bilevel = shape->channels == 1 && shape->maxval == 1;
-    snprintf(pam.tuple_type, sizeof pam.tuple_type, "%s",
-             bilevel ? "BLACKANDWHITE" : tuple_types[shape->channels - 1]);
+    const char *type = bilevel ? "BLACKANDWHITE" : tuple_types[shape->channels - 1];
+    if (has_extra_channel(shape) && shape->last_is_data) type = data_tuple_type(shape);
+    snprintf(pam.tuple_type, sizeof pam.tuple_type, "%s", type);
     return pam;
 }
 

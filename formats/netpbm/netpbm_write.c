@@ -13,7 +13,7 @@ static bool is_plain(const Encoder *encoder) {
 
 static NetpbmKind choose_kind(const Encoder *encoder) {
     const Shape *shape = &encoder->shape;
-    if (encoder->format == &pam_writer || has_alpha(shape)) return NETPBM_PAM;
+    if (encoder->format == &pam_writer || has_extra_channel(shape)) return NETPBM_PAM;
     bool bits = shape->maxval == 1 && encoder->format != &pgm_writer;
     NetpbmKind raw = shape->channels == 3 ? NETPBM_COLOR : bits ? NETPBM_BITS : NETPBM_GRAY;
     return is_plain(encoder) ? raw - NETPBM_RAW_MINUS_PLAIN : raw;

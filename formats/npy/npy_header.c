@@ -20,9 +20,10 @@ static Status unsupported_type(char kind, int64_t size, Error *error) {
                                        : NULL;
     char name[48] = "a text, object, date or structured type";
     if (family && size <= 32) snprintf(name, sizeof name, "%s%d", family, (int)size * 8);
-    return FAIL(error,
-                "the array's dtype is %s; convert it with astype() to uint8, uint16, int32, int64 or float32",
-                name);
+    return FAIL(
+        error,
+        "the array's dtype is %s; convert it with astype() to uint8, uint16, int16, int32, int64 or float32",
+        name);
 }
 
 static Status parse_type(const char *text, NpyHeader *header, Error *error) {
@@ -36,6 +37,8 @@ static Status parse_type(const char *text, NpyHeader *header, Error *error) {
     text += kind != '\0';
     if (!scan_whole_number(&text, &size)) return unsupported_type('\0', 0, error);
     header->is_bool = kind == 'b' && size == 1;
+    header->is_int16 = kind == 'i' && size == 2;
+    if (header->is_int16) size = sample_bytes(SAMPLE_I32);
     for (header->type = SAMPLE_U8; header->type <= SAMPLE_F32; header->type++)
         if ((header->is_bool ? 'u' : kind) == kinds[header->type] && size == sample_bytes(header->type))
             return STATUS_OK;

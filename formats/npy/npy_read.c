@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/core/int16.h"
 #include "formats/core/raster.h"
 #include "formats/io/byte_order.h"
 #include "formats/npy/npy.h"
@@ -11,57 +12,88 @@ enum { MAX_HEADER = 1 << 16 };
 typedef struct {
     Decoder base;
     NpyHeader header;
-    Raster raster;
+    Raster raster;         /* of the current image; in Fortran order, of the whole array */
+    int64_t plane, planes; /* an array is one plane, unless it is read as a stack */
+    uint8_t *array;        /* all of an array in Fortran order, once it has been read */
 } NpyDecoder;
 
 static bool recognise(Input *input) {
     return input_starts_with(input, NPY_MAGIC, NPY_MAGIC_SIZE);
 }
 
+static bool is_transposed(const NpyHeader *header) {
+    return header->fortran_order && header->rank > 1;
+}
+
+/* Turns stored samples into ours, in place. */
+static void convert_samples(const NpyDecoder *decoder, uint8_t *samples, int64_t count) {
+    if (decoder->header.big_endian != HOST_IS_BIG_ENDIAN)
+        swap_samples(samples, count, stored_sample_bytes(&decoder->base.rows.shape));
+    if (decoder->header.is_int16) widen_int16(samples, count);
+    for (int64_t i = 0; decoder->header.is_bool && i < count; i++)
+        samples[i] = samples[i] != 0;
+}
+
 static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
     const NpyDecoder *decoder = (NpyDecoder *)reader;
-    int64_t count = row_count(rows) * row_samples(&reader->shape);
     TRY(raster_read(&decoder->raster, &decoder->base, rows, pixels, error));
-    if (decoder->header.big_endian != HOST_IS_BIG_ENDIAN)
-        swap_samples(pixels, count, sample_bytes(reader->shape.type));
-    for (int64_t i = 0; decoder->header.is_bool && i < count; i++)
-        pixels[i] = pixels[i] != 0;
+    convert_samples(decoder, pixels, row_count(rows) * row_samples(&reader->shape));
     return STATUS_OK;
 }
 
-/* In Fortran order the first index changes fastest. */
-static void reorder(const NpyHeader *header, const uint8_t *stored, uint8_t *out) {
-    int size = sample_bytes(header->type);
-    for (int64_t i = 0; i < header->count; i++) {
-        int64_t target = 0, rest = i;
-        for (int axis = 0; axis < header->rank; rest /= header->sides[axis++])
-            target = target * header->sides[axis] + rest % header->sides[axis];
-        memcpy(out + target * size, stored + i * size, (size_t)size);
+/* In Fortran order the first index changes fastest, so every plane is spread over the whole array. */
+static Status decode_transposed(Decoder *base, Error *error) {
+    NpyDecoder *decoder = (NpyDecoder *)base;
+    const NpyHeader *header = &decoder->header;
+    int64_t size = stored_sample_bytes(&base->rows.shape), count = header->count / decoder->planes;
+    if (!decoder->array) {
+        decoder->array = malloc((size_t)(header->count * size));
+        if (!decoder->array) return FAIL_MEMORY(error);
+        TRY(raster_read(&decoder->raster, base, all_rows(&base->rows.shape), decoder->array, error));
     }
-}
-
-static Status decode_fortran_order(Decoder *base, Error *error) {
     TRY(decoder_allocate_whole(base, error));
-    uint8_t *stored = malloc((size_t)image_bytes(&base->rows.shape));
-    if (!stored) return FAIL_MEMORY(error);
-    Status status = read_rows(&base->rows, all_rows(&base->rows.shape), stored, error);
-    if (status == STATUS_OK) reorder(&((NpyDecoder *)base)->header, stored, base->whole);
-    free(stored);
-    return status;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t source = 0, rest = decoder->plane * count + i;
+        for (int axis = header->rank - 1; axis >= 0; rest /= header->sides[axis--])
+            source = source * header->sides[axis] + rest % header->sides[axis];
+        memcpy(base->whole + i * size, decoder->array + source * size, (size_t)size);
+    }
+    convert_samples(decoder, base->whole, count);
+    return STATUS_OK;
 }
 
-/* What is not (height, width[, channels]) is a list of its numbers. */
-static Shape shape_of(const NpyHeader *header) {
-    Shape shape = list_shape(header->count, header->type, 0);
+static bool are_image_sides(const int64_t *sides, int rank) {
+    return rank == 2 || (rank == 3 && sides[2] <= MAX_CHANNELS);
+}
+
+/* What is neither an image nor a stack of them is a list of its numbers. */
+static Status choose_shape(NpyDecoder *decoder, Error *error) {
+    Decoder *base = &decoder->base;
+    const NpyHeader *header = &decoder->header;
+    Shape shape = list_shape(header->count, header->type, header->is_int16 ? INT16_MAX : 0);
     if (header->type <= SAMPLE_U16)
         shape.maxval = header->is_bool ? 1 : header->type == SAMPLE_U8 ? 255 : 65535;
-    if (header->count == 0 || !(header->rank == 2 || (header->rank == 3 && header->sides[2] <= MAX_CHANNELS)))
-        return shape;
-    shape.is_list = false;
-    shape.height = header->sides[0];
-    shape.width = header->sides[1];
-    shape.channels = header->rank == 3 ? (int)header->sides[2] : 1;
-    return shape;
+    decoder->plane = 0, decoder->planes = 1;
+    if (header->count == 0 || header->rank < 2) return decoder_set_shape(base, shape, error);
+
+    bool may_be_stack = are_image_sides(header->sides + 1, header->rank - 1);
+    bool is_stack = may_be_stack && base->limits.stack;
+    const int64_t *sides = header->sides + is_stack;
+    if (are_image_sides(sides, header->rank - is_stack)) {
+        shape.is_list = false;
+        shape.height = sides[0], shape.width = sides[1];
+        shape.channels = header->rank - is_stack == 3 ? (int)sides[2] : 1;
+        decoder->planes = is_stack ? header->sides[0] : 1;
+    } else if (base->limits.stack) {
+        return FAIL(error,
+                    "--stack takes an array of (planes, height, width) or (planes, height, width, 1 to 4), "
+                    "and this one has another shape");
+    } else {
+        TRY(decoder_warn(base, error,
+                         "an array of %d dimensions and this shape is no image, and is read as a flat list%s",
+                         header->rank, may_be_stack ? "; --stack reads its planes as images" : ""));
+    }
+    return decoder_set_shape(base, shape, error);
 }
 
 static Status read_header(Input *input, NpyHeader *header, Error *error) {
@@ -78,21 +110,45 @@ static Status read_header(Input *input, NpyHeader *header, Error *error) {
     return npy_parse_header(text, header, error);
 }
 
+static void free_array(Decoder *base) {
+    NpyDecoder *decoder = (NpyDecoder *)base;
+    free(decoder->array);
+    decoder->array = NULL;
+}
+
+static Status open_array(NpyDecoder *decoder, Error *error) {
+    Decoder *base = &decoder->base;
+    const NpyHeader *header = &decoder->header;
+    free_array(base);
+    TRY(read_header(base->input, &decoder->header, error));
+    TRY(choose_shape(decoder, error));
+    /* An array that is held whole counts as one image; any other must at least have a size in 64 bits. */
+    Shape all = list_shape(header->count, header->type, 0);
+    TRY(shape_check(&all, is_transposed(header) ? base->limits.max_pixels * MAX_CHANNELS : INT64_MAX / 16,
+                    error));
+    return input_require(base->input, header->count * stored_sample_bytes(&base->rows.shape), error);
+}
+
 static Status open_image(Decoder *base, Error *error) {
     NpyDecoder *decoder = (NpyDecoder *)base;
-    TRY(read_header(base->input, &decoder->header, error));
-    TRY(decoder_set_shape(base, shape_of(&decoder->header), error));
-    TRY(raster_open(&decoder->raster, base, row_bytes(&base->rows.shape), error));
-    base->rows.read = read_rows;
-    if (decoder->header.fortran_order && decoder->header.rank > 1)
-        decoder_read_whole(base, decode_fortran_order);
+    if (decoder->plane == decoder->planes) TRY(open_array(decoder, error));
+    int64_t stride = row_samples(&base->rows.shape) * stored_sample_bytes(&base->rows.shape);
+    if (!is_transposed(&decoder->header)) {
+        base->rows.read = read_rows;
+        return raster_open(&decoder->raster, base, stride, error);
+    }
+    if (decoder->plane == 0) TRY(raster_open(&decoder->raster, base, stride * decoder->planes, error));
+    base->held_bytes = decoder->raster.stride * base->rows.shape.height;
+    decoder_read_whole(base, decode_transposed);
     return STATUS_OK;
 }
 
-/* numpy.save() may be called on one file several times. */
+/* Another array may follow the last plane, since numpy.save() may be called on one file several times. */
 static Status advance(Decoder *base, bool *found, Error *error) {
-    TRY(raster_skip(&((NpyDecoder *)base)->raster, base, error));
-    *found = recognise(base->input);
+    NpyDecoder *decoder = (NpyDecoder *)base;
+    *found = ++decoder->plane < decoder->planes;
+    if (!*found || !is_transposed(&decoder->header)) TRY(raster_skip(&decoder->raster, base, error));
+    *found = *found || recognise(base->input);
     return STATUS_OK;
 }
 
@@ -102,4 +158,5 @@ const ReadFormat npy_reader = {
     .recognise = recognise,
     .advance = advance,
     .open_image = open_image,
+    .close = free_array,
 };

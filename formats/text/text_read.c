@@ -17,6 +17,13 @@ static bool recognise(Input *input) {
     return true;
 }
 
+bool text_is_blank(Input *input) {
+    const uint8_t *bytes = NULL;
+    for (size_t i = 0; input_peek(input, i + 1, &bytes) > i; i++)
+        if (!is_space(bytes[i])) return false;
+    return true;
+}
+
 static Status read_integer(Input *input, int64_t line, int64_t *value, Error *error) {
     char shown[SHOWN_LENGTH + 1] = "";
     int64_t length = 0, digits = 0, sign = 1;

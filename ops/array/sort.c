@@ -115,6 +115,7 @@ const Op sort_op = {
     .examples = "echo 3 -1 2 | gpuimg sort\n"
                 "gpuimg sort in.ppm sorted.ppm",
     .kind = OP_WHOLE,
+    .moves_pixels = true,
     .takes = TAKES_ARRAYS | TAKES_TEXT,
     .options = options,
     .params_size = sizeof(SortParams),

@@ -20,6 +20,7 @@ Status plan_conform(Plan *plan, Shape target, Error *error) {
 
 static Status expand(Plan *plan, const Step *step, Error *error) {
     FitShape fit = *(const FitShape *)step->params;
+    plan->metadata.maxval_before_fit = plan->shape.maxval;
     return is_picture(&plan->shape) ? plan_conform(plan, fit(plan->shape), error) : STATUS_OK;
 }
 

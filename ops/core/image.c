@@ -31,6 +31,10 @@ const char *sample_type_name(SampleType type) {
     return names[type];
 }
 
+const char *shape_type_name(const Shape *shape) {
+    return holds_int16(shape) ? "int16" : sample_type_name(shape->type);
+}
+
 Status shape_check(const Shape *shape, int64_t max_pixels, Error *error) {
     int64_t width = shape->width, height = shape->height;
     if (shape->is_list) {

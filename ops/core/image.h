@@ -17,7 +17,7 @@ typedef struct {
     int64_t width, height;
     int channels; /* gray or RGB, and with 2 or 4 one more, which is alpha unless `last_is_data` */
     SampleType type;
-    uint32_t maxval;     /* for 8- and 16-bit samples */
+    uint32_t maxval;     /* for 8- and 16-bit samples; see also holds_int16() */
     bool is_list;        /* a one-dimensional array, held as one column; it may be empty */
     const char *columns; /* for a list of records, `width` numbers each: their names, as a CSV header */
     bool last_is_data;   /* the second or fourth channel is a plain band, such as infrared */
@@ -87,6 +87,12 @@ SHARED_FN bool is_picture(const Shape *shape) {
     return shape->type <= SAMPLE_U16 && !shape->is_list;
 }
 
+/* Signed 16-bit samples are held as int32 with a maxval of INT16_MAX, so that no kernel needs a type for them.
+ * They are narrowed again when they are written, so an op keeps them in that range or clears the maxval. */
+SHARED_FN bool holds_int16(const Shape *shape) {
+    return shape->type == SAMPLE_I32 && shape->maxval == INT16_MAX;
+}
+
 /* Sample `index` of a buffer of 8-bit or, if `wide`, 16-bit samples. */
 SHARED_FN uint32_t get_sample(const void *samples, int64_t index, bool wide) {
     return wide ? ((const uint16_t *)samples)[index] : ((const uint8_t *)samples)[index];
@@ -115,6 +121,8 @@ Shape list_shape(int64_t length, SampleType type, uint32_t maxval);
 
 /* NumPy's name for the type. */
 const char *sample_type_name(SampleType type);
+/* The same for the samples of an image, which may also be int16. */
+const char *shape_type_name(const Shape *shape);
 
 /* Refuses a shape that is empty or past a limit. Sizes of a shape that passes cannot overflow. */
 Status shape_check(const Shape *shape, int64_t max_pixels, Error *error);

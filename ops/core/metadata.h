@@ -16,15 +16,21 @@ typedef struct {
     uint16_t steps[64];   /* the quantisation table, row by row */
 } JpegChannel;
 
+/* The most that the ops so far may have done to an image. It decides which of its tags are still true. */
+typedef enum { EDIT_NONE, EDIT_VALUES, EDIT_GEOMETRY } Edit;
+
 /* Zeros mean that nothing is known. It owns its blocks of bytes, so copy it with metadata_copy(). */
 typedef struct {
     Bytes icc;  /* the colour profile */
     Bytes exif; /* from its TIFF header on, without a container's label */
     Bytes xmp;
+    Bytes tags; /* a TIFF's ImageJ, OME and GeoTIFF tags, in a form that only the TIFF code reads */
     double x_dpi, y_dpi;
     int orientation; /* as in EXIF */
     FrameTiming timing;
     JpegChannel jpeg_channels[3];
+    Edit edit;
+    uint32_t maxval_before_fit; /* once the picture has been fitted to its output's format */
 } Metadata;
 
 #define CM_PER_INCH 2.54

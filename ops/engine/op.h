@@ -47,6 +47,7 @@ struct Op {
     OpKind kind;
     unsigned takes;
     bool needs_no_device; /* it touches no pixel, so a GPU is not worth starting for it */
+    bool moves_pixels;    /* to other places, even where the image keeps its size */
     bool is_codec;        /* one side is a list of compressed bytes, which the limit on pixels does not count */
 
     const Option *options;

@@ -12,6 +12,13 @@ static void follow_resolution(Metadata *metadata, const Stage *stage) {
     metadata->y_dpi *= (double)stage->out.height / (double)stage->in.height;
 }
 
+static void follow_edits(Metadata *metadata, const Stage *stage) {
+    bool resizes = op_has_input(stage->op) &&
+                   (stage->out.width != stage->in.width || stage->out.height != stage->in.height);
+    Edit edit = resizes || stage->swaps_axes || stage->op->moves_pixels ? EDIT_GEOMETRY : EDIT_VALUES;
+    if (!stage->op->is_codec && edit > metadata->edit) metadata->edit = edit;
+}
+
 Status plan_append(Plan *plan, Step step, Error *error) {
     if (plan->count == MAX_STAGES)
         return FAIL_USAGE(error, "the chain is too long; split it into two commands");
@@ -32,6 +39,7 @@ Status plan_append(Plan *plan, Step step, Error *error) {
     }
     stage->metadata = NULL;
     follow_resolution(&plan->metadata, stage);
+    follow_edits(&plan->metadata, stage);
     plan->shape = stage->out;
     plan->count++;
     return plan->count > 1 ? plan_fuse(plan, plan->count - 2, error) : STATUS_OK;

@@ -5,7 +5,7 @@
 static void report(const Stage *stage, bool json, Bytes *out) {
     static const char *const layouts[] = {"gray", "gray+alpha", "RGB", "RGB+alpha"};
     const Shape *shape = &stage->in;
-    const char *type = sample_type_name(shape->type);
+    const char *type = shape_type_name(shape);
     if (shape->is_list) {
         bytes_printf(out, json ? "\"length\":%" PRId64 ",\"type\":\"%s\"" : "%" PRId64 " numbers %s",
                      shape->height, type);

@@ -1,0 +1,13 @@
+#pragma once
+
+/* The kinds of metadata: the words of --keep, in their order. */
+enum {
+    KEEP_ICC = 1 << 0,
+    KEEP_DPI = 1 << 1,
+    KEEP_EXIF = 1 << 2, /* without the position */
+    KEEP_GPS = 1 << 3,
+    KEEP_XMP = 1 << 4, /* without the position */
+    KEEP_COPYRIGHT = 1 << 5,
+    KEEP_TAGS = 1 << 6,
+    KEEP_ALL = (1 << 7) - 1,
+};
