@@ -1,6 +1,6 @@
 #include "ops/geometry/resize/resample.h"
 
-#include "ops/geometry/resize/passes.h"
+#include "ops/geometry/resize/resample_band.h"
 
 Status plan_resampling(Stage *stage, int64_t spare_bytes, Error *error) {
     ResampleParams *params = stage->params;
@@ -51,12 +51,12 @@ static Status plan(Stage *stage, Error *error) {
 }
 
 static Status resample_plain(const Band *band, Error *error) {
-    return resize_band(band, &line_tools_plain, error);
+    return resample_band(band, &line_tools_plain, error);
 }
 
 #if HAVE_X86_SIMD
 static Status resample_avx2(const Band *band, Error *error) {
-    return resize_band(band, &line_tools_avx2, error);
+    return resample_band(band, &line_tools_avx2, error);
 }
 #endif
 

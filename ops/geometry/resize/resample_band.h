@@ -7,4 +7,4 @@
 /* The horizontal pass takes this many rows at once, and costs the same for fewer. */
 enum { STRIP_ROWS = LINE_STEP };
 
-Status resize_band(const Band *band, const LineTools *tools, Error *error);
+Status resample_band(const Band *band, const LineTools *tools, Error *error);

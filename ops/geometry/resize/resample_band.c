@@ -1,6 +1,6 @@
 /* Blending whole lines fills the vectors at any ratio and channel count, so both passes do it: the horizontal
  * one transposes a tile, blends its columns, and transposes the result back. */
-#include "ops/geometry/resize/passes.h"
+#include "ops/geometry/resize/resample_band.h"
 
 #include "ops/geometry/resize/resample.h"
 
@@ -80,7 +80,7 @@ static void blend_down(const Band *band, const LineTools *tools, const uint8_t *
     }
 }
 
-Status resize_band(const Band *band, const LineTools *tools, Error *error) {
+Status resample_band(const Band *band, const LineTools *tools, Error *error) {
     const Stage *stage = band->stage;
     if (stage->in.width == stage->out.width) {
         blend_down(band, tools, band->in, row_bytes(&stage->in), 0, stage->out.width);
