@@ -5,11 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/native/help.h"
-#include "cli/native/report.h"
 #include "cli/native/run.h"
-#include "cli/run/companions.h"
-#include "cli/run/render.h"
+#include "cli/native/tools.h"
+#include "cli/show/messages.h"
 #include "formats/io/temporary.h"
 
 static void clean_up_and_die(int number) {
@@ -34,27 +32,6 @@ static void fill_closed_standard_descriptors(void) {
         if (fcntl(fd, F_GETFD) < 0) open("/", O_PATH);
 }
 
-static Status run_ops(int count, char **words) {
-    Command command;
-    Error error;
-    Status status = command_parse(&command, count, words, &error);
-    bool runs = !command.settings.help && !command.settings.version;
-    if (status == STATUS_OK && runs) status = load_companions(&command, &error);
-    if (status == STATUS_OK && runs) status = command_prepare(&command, show_preparation, &error);
-    if (status != STATUS_OK)
-        print_error(&error);
-    else if (command.settings.version)
-        print_version();
-    else if (command.settings.help && command.step_count > 0)
-        print_op_help(last_op(&command));
-    else if (command.settings.help)
-        print_main_help();
-    else
-        status = run_command(&command);
-    command_free(&command);
-    return status;
-}
-
 static Status run_tool(const Tool *tool, Words words) {
     Error error;
     Status status = tool->run(words, &error);
@@ -66,7 +43,7 @@ int main(int argc, char **argv) {
     fill_closed_standard_descriptors();
     set_up_signals();
     const Tool *tool = argc > 1 ? tool_named(argv[1]) : NULL;
-    Status status = tool ? run_tool(tool, (Words){argv + 2, argv + argc}) : run_ops(argc - 1, argv + 1);
+    Status status = tool ? run_tool(tool, (Words){argv + 2, argv + argc}) : run_native(argc - 1, argv + 1);
     if (status == STATUS_OK && fflush(stdout) != 0) {
         fprintf(stderr, "gpuimg: standard output: %s\n", strerror(errno));
         return STATUS_FAILED;

@@ -28,6 +28,8 @@ show gpuimg reflect -h "$samples/camera.pgm" "$out/upside-down.png"
 show gpuimg reflect -v then enlarge 2 --time "$samples/astronaut.ppm" "$out/mirrored.png"
 gpuimg reflect -v "$samples/astronaut.ppm" | gpuimg enlarge 2 --cpu | cmp - <(gpuimg convert --format ppm "$out/mirrored.png")
 
+echo "1920 x 1440 x 128 = $(gpuimg init 640x480 --value 128 | gpuimg enlarge 3 | gpuimg sum)"
+
 show "$samples/thumbnails.sh" "$out"
 show "$samples/clean-page.sh" "$out"
 show "$samples/measure-frame.sh" "$out/frame"

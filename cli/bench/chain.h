@@ -6,6 +6,7 @@
 typedef struct {
     char text[512];
     Command command;
+    Recipe recipe; /* of its ops alone */
     Plan plan;
 } Chain;
 

@@ -7,7 +7,7 @@
 
 #include "cli/bench/chain.h"
 #include "cli/bench/noise.h"
-#include "cli/native/progress.h"
+#include "cli/show/progress.h"
 #include "ops/core/clock.h"
 #include "ops/source/mandel.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/native/report.h"
+#include "cli/show/report.h"
 
 const char *const axis_names[] = {"", "length", "size", "block", "group"};
 const char *const phase_names[TRIP_PHASES] = {"allocate", "kernel", "copy", "free"};

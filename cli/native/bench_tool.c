@@ -5,9 +5,9 @@
 #include "cli/bench/chart.h"
 #include "cli/bench/studies.h"
 #include "cli/native/help.h"
-#include "cli/native/progress.h"
-#include "cli/native/report.h"
-#include "cli/native/settings.h"
+#include "cli/run/settings.h"
+#include "cli/show/progress.h"
+#include "cli/show/report.h"
 #include "formats/io/output.h"
 #include "ops/core/clock.h"
 

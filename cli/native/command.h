@@ -1,45 +1,51 @@
-/* A parsed command line. */
+/* A command line in gpuimg's own syntax, parsed but not yet turned into a recipe. */
 #pragma once
 
-#include "cli/native/settings.h"
-#include "ops/engine/operand.h"
+#include "cli/native/options.h"
 #include "ops/engine/plan.h"
 
+/* Ops joined by 'then'. 'also' starts another chain. */
 typedef struct {
     Step steps[MAX_STEPS];
     int step_count;
+    ChainOptions options;
+} TypedChain;
+
+typedef struct {
+    TypedChain *chains;
+    int chain_count; /* at least one */
     const char **paths;
     int path_count;
-    Settings settings;
-    double parsed_at; /* by clock_ms() */
+    CommandOptions options;
+    const char *help_topic; /* the word after --help, if it is no op */
+    bool names_method;      /* --method was given */
 } Command;
 
-/* `words` leaves out the program's name and must outlive the command. With settings.help or settings.version
- * set, the rest may be incomplete. Call command_free() whatever the result. */
-Status command_parse(Command *command, int count, char *const *words, Error *error);
-/* The ops' work for the whole command, such as a reference orbit. */
-Status command_prepare(Command *command, TellProgress tell, Error *error);
 void command_free(Command *command);
 
-/* NULL unless the step names a second image. */
-static inline const char *operand_path(Step step) {
-    return step.op->operand_path ? step.op->operand_path(step.params) : NULL;
+/* Returns the first op of the chain that is of this kind, or NULL. */
+const Op *op_of_kind(const TypedChain *chain, OpKind kind);
+
+/* True if the chain says where its result goes, so that no path does. */
+static inline bool names_result(const TypedChain *chain) {
+    return chain->options.to || chain->options.out_dir || chain->options.in_place;
+}
+
+static inline const Op *chain_end(const TypedChain *chain) {
+    return chain->steps[chain->step_count - 1].op;
 }
 
 static inline const Op *first_op(const Command *command) {
-    return command->steps[0].op;
+    return command->chains[0].steps[0].op;
 }
 
 static inline const Op *last_op(const Command *command) {
-    return command->steps[command->step_count - 1].op;
+    return chain_end(&command->chains[command->chain_count - 1]);
 }
 
-static inline bool takes_many_inputs(const Command *command) {
-    return command->path_count > 1 || command->settings.files_from || command->settings.recursive;
-}
-
-static inline int64_t frame_count(const Command *command) {
-    return first_op(command)->count_frames
-               ? first_op(command)->count_frames(command->steps[0].params, &(Shape){0})
-               : 1;
+/* True if the command ends in OUT, given or not, rather than in inputs alone. */
+static inline bool takes_out_path(const Command *command) {
+    const TypedChain *chain = command->chains;
+    bool collects_files = op_of_kind(chain, OP_COLLECTOR) && first_op(command)->kind != OP_SOURCE;
+    return !names_result(chain) && !chain_end(chain)->report && !collects_files;
 }

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "cli/native/help.h"
-#include "cli/native/report.h"
-#include "cli/native/settings.h"
 #include "cli/native/tools.h"
+#include "cli/run/settings.h"
 #include "cli/server/address.h"
 #include "cli/server/background.h"
 #include "cli/server/build_id.h"
+#include "cli/show/report.h"
 #include "cuda/backend.h"
 
 static const Option options[] = {

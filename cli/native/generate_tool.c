@@ -1,7 +1,7 @@
 /* gpuimg generate */
 #include "cli/native/help.h"
 #include "cli/native/reference/reference.h"
-#include "cli/native/report.h"
+#include "cli/show/report.h"
 
 static const char *const kinds[] = {"man", "bash", "zsh", NULL};
 static void (*const writers[])(Bytes *) = {write_man_page, write_bash_completion, write_zsh_completion};

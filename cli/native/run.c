@@ -1,59 +1,90 @@
 #include "cli/native/run.h"
 
-#include "cli/native/report.h"
-#include "cli/run/batch/batch.h"
+#include <ctype.h>
+#include <unistd.h>
+
+#include "cli/native/help.h"
+#include "cli/native/parse.h"
+#include "cli/native/to_recipe.h"
+#include "cli/run/files/template.h"
+#include "cli/run/runner.h"
+#include "cli/show/messages.h"
+#include "cli/show/progress.h"
+#include "cli/show/report.h"
+#include "cli/show/summary.h"
 #include "ops/core/clock.h"
 
-static const char *path_at(const Command *command, int index) {
-    return index < command->path_count ? command->paths[index] : "-";
+static Status print_one_report(const Observer *observer, const Report *report, Error *error) {
+    const Command *command = observer->context;
+    const Settings *settings = &command->options.run;
+    bool has_many_inputs = command->path_count > 1 || settings->files_from || settings->recursive;
+    return print_report(report, (ReportStyle){settings->json, has_many_inputs}, error);
 }
 
-static Status reported(Status status, const Error *error) {
-    if (status != STATUS_OK) print_error(error);
-    return status;
-}
-
-/* One bad file does not stop the others. */
-static Status run_reports(Runner *runner, const InputList *inputs) {
-    Error error;
-    Status worst = STATUS_OK;
-    for (int64_t i = 0; i < inputs->count && worst <= STATUS_FAILED; i++) {
-        Status status = reported(run_job(runner, input_path(inputs, i), NULL, &error), &error);
-        if (status > worst) worst = status;
+/* Warns of what is valid, but probably not what was meant. */
+static void advise(const Command *command) {
+    for (const TypedChain *chain = command->chains; chain < command->chains + command->chain_count; chain++) {
+        for (const Step *step = chain->steps; step < chain->steps + chain->step_count; step++) {
+            const char *advice = step->op->advise ? step->op->advise(step->params) : NULL;
+            if (advice) print_warning(step->op->name, advice);
+        }
     }
-    return worst;
+    const char *after_number = takes_out_path(command) ? after_number_mark(out_path(command)) : NULL;
+    if (after_number && isalpha((unsigned char)*after_number))
+        print_warning(out_path(command),
+                      "the %d in this name is replaced by the image's number; to keep the name "
+                      "as it is, give it with --to");
 }
 
-static Status run_with(const Command *command, const InputList *inputs, Destination *out) {
-    /* Static, and never freed: the process ends sooner without. */
-    static Device device;
+static Status run_recipe(const Command *command, Recipe *recipe, double started_at) {
     static Runner runner;
-    Error error;
-    runner = runner_open(command, &device, (int)command->settings.threads);
-    runner.times.parts.set_up = clock_ms() - command->parsed_at;
-    device_start(&device, command, inputs ? inputs->count : frame_count(command));
-    const char *in = first_op(command)->kind == OP_SOURCE ? NULL : path_at(command, 0);
-    Status status = !inputs                     ? reported(run_job(&runner, in, out, &error), &error)
-                    : command->settings.out_dir ? run_batch(&runner, inputs)
-                                                : run_reports(&runner, inputs);
-    device_finish_starting(&device);
-    if (command->settings.time && runner.times.device) time_log_print(&runner.times);
+    static Observer observer;
+    const Settings *settings = &command->options.run;
+    observer = (Observer){print_error, print_warning, print_one_report,
+                          isatty(STDERR_FILENO) ? show_progress : NULL, command};
+    int input_count = input_path_count(command);
+    for (int i = 0; i < input_count; i++)
+        if (format_of_stream(command->paths[i]) && access(command->paths[i], F_OK) != 0)
+            command->paths[i] = "-";
+
+    runner_open(&runner, settings, &observer);
+    Status status = runner_run(&runner, recipe, command->paths, input_count);
+    status_line_clear();
+    runner_close(&runner);
+    if (command->names_method && runner.totals.used_cpu)
+        print_warning(NULL, "--method picks a CUDA kernel, so it had no effect on the CPU");
+    if (status <= STATUS_FAILED) print_summary(&runner.totals, clock_ms() - started_at);
+    if (settings->time && runner.totals.done > 0) print_times(&runner, clock_ms() - started_at);
     return status;
 }
 
-Status run_command(const Command *command) {
-    bool source = first_op(command)->kind == OP_SOURCE, report = last_op(command)->report != NULL;
+static Status print_help(const Command *command, Error *error) {
+    if (command->options.run.version)
+        print_version();
+    else if (command->chains[command->chain_count - 1].step_count > 0)
+        print_op_help(last_op(command));
+    else if (command->help_topic)
+        return print_topic_help(command->help_topic, error);
+    else
+        print_main_help();
+    return STATUS_OK;
+}
+
+Status run_native(int count, char *const *words) {
+    double started_at = clock_ms();
+    Command command;
+    Recipe recipe = {0};
     Error error;
-    if (source && report) return run_with(command, NULL, NULL);
-    Destination out;
-    if (!report && !command->settings.out_dir) {
-        TRY(reported(destination_choose(&out, path_at(command, source ? 0 : 1), command, &error), &error));
-        return run_with(command, NULL, &out);
+    Status status = command_parse(&command, count, words, &error);
+    bool runs = !command.options.run.help && !command.options.run.version;
+    if (status == STATUS_OK)
+        status = runs ? command_to_recipe(&command, &recipe, &error) : print_help(&command, &error);
+    if (status != STATUS_OK) print_error(&error);
+    if (status == STATUS_OK && runs) {
+        advise(&command);
+        status = run_recipe(&command, &recipe, started_at);
     }
-    if (!report) TRY(reported(destination_in_batch(&out, "", command, &error), &error));
-    InputList inputs = {0};
-    Status status = reported(list_inputs(command, &inputs, &error), &error);
-    if (status == STATUS_OK) status = run_with(command, &inputs, NULL);
-    input_list_free(&inputs);
+    recipe_free(&recipe);
+    command_free(&command);
     return status;
 }

@@ -1,7 +1,7 @@
+/* gpuimg's own syntax, from words to exit status. */
 #pragma once
 
-#include "cli/native/command.h"
+#include "ops/core/error.h"
 
-/* Runs a command and prints its errors. Device memory is left for the process's exit to free, which is faster.
- */
-Status run_command(const Command *command);
+/* `words` leaves out the program's name. It prints its own messages. */
+Status run_native(int count, char *const *words);

@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include "cli/native/help.h"
-#include "cli/native/report.h"
-#include "cli/native/settings.h"
+#include "cli/run/settings.h"
 #include "cli/server/address.h"
 #include "cli/server/background.h"
 #include "cli/server/service/listener.h"
 #include "cli/server/socket.h"
+#include "cli/show/messages.h"
 #include "cuda/backend.h"
 
 typedef struct {

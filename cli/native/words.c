@@ -7,14 +7,16 @@
 #include "cli/native/suggest.h"
 
 bool is_option(const char *word) {
-    return word[0] == '-' && word[1] != '\0' && (!isdigit((unsigned char)word[1]) || strcmp(word, "-0") == 0);
+    if (word[0] != '-' || word[1] == '\0') return false;
+    bool is_negative_number = isdigit((unsigned char)word[word[1] == '.' ? 2 : 1]);
+    return !is_negative_number || strcmp(word, "-0") == 0;
 }
 
 /* By name, or by letter if `name` is NULL. */
 static const Option *find_option(const OptionScope *scopes, int scope_count, const char *name, char letter,
-                                 void **values) {
+                                 const OptionScope **scope) {
     for (int i = 0; i < scope_count; i++) {
-        *values = scopes[i].values;
+        *scope = &scopes[i];
         for (const Option *option = scopes[i].options; option && option->help; option++)
             if (name ? option->name && strcmp(option->name, name) == 0 : option->letter == letter)
                 return option;
@@ -30,17 +32,21 @@ static Status unknown_option(const char *word, const char *name, const OptionSco
             if (option->name) suggestion_consider(&suggestion, option->name);
     if (suggestion.best)
         return FAIL_USAGE(error, "unknown option '%s'; did you mean --%s?", word, suggestion.best);
-    return FAIL_USAGE(error, "unknown option '%s'; --help lists the options", word);
+    return FAIL_USAGE(
+        error, "unknown option '%s'; 'gpuimg --help options' and the op's --help list the options", word);
 }
 
-static Status apply(Words *words, const Option *option, const char *attached, void *values, Error *error) {
-    if (!option->value) {
-        *(bool *)((char *)values + option->offset) = true;
-        return attached ? FAIL_USAGE(error, "--%s takes no value", option->name) : STATUS_OK;
+static Status apply(Words *words, const Option *option, const char *text, const OptionScope *scope,
+                    Error *error) {
+    if (!option->value && text) return FAIL_USAGE(error, "--%s takes no value", option->name);
+    if (option->value && !text) {
+        if (words->next == words->end)
+            return FAIL_USAGE(error, "--%s needs a value: %s", option->name, option->value);
+        text = *words->next++;
     }
-    if (!attached && words->next == words->end)
-        return FAIL_USAGE(error, "--%s needs a value: %s", option->name, option->value);
-    return option_store(option, attached ? attached : *words->next++, values, error);
+    if (!scope->deferred) return option_store(option, text, scope->values, error);
+    format_options_set(scope->deferred, option->name, text);
+    return STATUS_OK;
 }
 
 Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error) {
@@ -48,18 +54,18 @@ Status take_option(Words *words, const OptionScope *scopes, int scope_count, Err
     const char *start = word + (word[1] == '-' ? 2 : 1);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
-    void *values = NULL;
+    const OptionScope *scope = NULL;
     if (word[1] == '-') {
-        const Option *option = find_option(scopes, scope_count, name, 0, &values);
+        const Option *option = find_option(scopes, scope_count, name, 0, &scope);
         if (!option) return unknown_option(word, name, scopes, scope_count, error);
-        return apply(words, option, equals ? equals + 1 : NULL, values, error);
+        return apply(words, option, equals ? equals + 1 : NULL, scope, error);
     }
     for (const char *letter = start; *letter; letter++) {
-        const Option *option = find_option(scopes, scope_count, NULL, *letter, &values);
-        if (!option && strcmp(word, "-h") == 0) option = find_option(scopes, scope_count, "help", 0, &values);
+        const Option *option = find_option(scopes, scope_count, NULL, *letter, &scope);
+        if (!option && strcmp(word, "-h") == 0) option = find_option(scopes, scope_count, "help", 0, &scope);
         if (!option) return unknown_option(word, name, scopes, scope_count, error);
-        if (option->value) return apply(words, option, letter[1] ? letter + 1 : NULL, values, error);
-        TRY(apply(words, option, NULL, values, error));
+        if (option->value) return apply(words, option, letter[1] ? letter + 1 : NULL, scope, error);
+        TRY(apply(words, option, NULL, scope, error));
     }
     return STATUS_OK;
 }

@@ -1,7 +1,7 @@
 /* Reads options from the words of a command line, by their tables. */
 #pragma once
 
-#include "ops/core/option.h"
+#include "formats/core/format_options.h"
 
 typedef struct {
     char *const *next, *const *end;
@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     const Option *options;
     void *values;
+    FormatOptions *deferred; /* in place of `values`, for options that are kept as typed */
 } OptionScope;
 
 bool is_option(const char *word);

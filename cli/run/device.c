@@ -1,7 +1,5 @@
 #include "cli/run/device.h"
 
-#include <stdio.h>
-
 #include "cli/run/estimate.h"
 #include "cli/server/client.h"
 #include "cuda/backend.h"
@@ -21,29 +19,23 @@ static void start_gpu(Device *device) {
         start_cuda(device);
 }
 
-static bool needs_device(const Command *command) {
-    for (int i = 0; i < command->step_count; i++)
-        if (!command->steps[i].op->needs_no_device) return true;
-    return false;
+void device_open(Device *device, const Settings *settings, const Observer *observer) {
+    *device = (Device){.choice = (DeviceChoice)settings->device,
+                       .threads = (int)settings->threads,
+                       .observer = observer,
+                       .cpu = cpu_backend((Isa)settings->isa),
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-void device_start(Device *device, const Command *command, int64_t images_expected) {
-    const Settings *settings = &command->settings;
-    DeviceChoice choice = (DeviceChoice)settings->device;
-    *device = (Device){.choice = choice,
-                       .threads = (int)settings->threads,
-                       .cpu = cpu_backend((Isa)settings->isa),
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .wants_codec = false,
-                       .images_expected = images_expected};
-    if (choice == DEVICE_CPU || (choice != DEVICE_GPU && !device->wants_codec && !needs_device(command)))
+void device_expect(Device *device, int64_t images, bool touches_pixels) {
+    DeviceChoice choice = device->choice;
+    device->images_expected = images;
+    if (device->gpu_state != GPU_UNWANTED || choice == DEVICE_CPU || (choice != DEVICE_GPU && !touches_pixels))
         return;
-    /* nvJPEG works in this process's own CUDA context. */
-    device->is_server = !device->wants_codec && server_open_backend(choice == DEVICE_GPU, &device->gpu);
-    /* Its hardware needs a queue for each engine, and with one is five times slower. */
-    if (!device->wants_codec) cuda_prepare();
+    device->is_server = server_open_backend(choice == DEVICE_GPU, &device->gpu);
+    cuda_prepare();
     device->gpu_state = GPU_UNDECIDED;
-    if (choice != DEVICE_AUTO || device->wants_codec) start_gpu(device);
+    if (choice != DEVICE_AUTO) start_gpu(device);
 }
 
 void device_finish_starting(Device *device) {
@@ -64,31 +56,27 @@ static bool gpu_pays(Device *device, const Plan *plan) {
     return false;
 }
 
-static void warn_once(Device *device) {
-    if (device->gpu_status != STATUS_OK) {
-        device->gpu_state = GPU_FAILED;
-        if (device->choice != DEVICE_GPU && cuda_driver_is_present())
-            fprintf(stderr, "gpuimg: warning: using the CPU, because the GPU is unusable: %s\n",
-                    device->gpu_error.cause);
-    } else if (device->wants_codec && !device->has_codec) {
-        fprintf(stderr, "gpuimg: warning: using libjpeg-turbo, because %s\n", device->codec_error.cause);
-        device->wants_codec = false;
-    }
+static void fall_back(Device *device, const char *why) {
+    device->gpu_state = GPU_FAILED;
+    if (device->choice == DEVICE_GPU || !why) return;
+    Error text;
+    error_set(&text, "using the CPU, because the GPU %s: %s", why, device->gpu_error.cause);
+    device->observer->warning(NULL, text.cause);
 }
 
-static bool choose_gpu(Device *device, const Plan *plan) {
+static bool choose_gpu(Device *device, Workload work) {
     if (device->gpu_state == GPU_UNWANTED || device->gpu_state == GPU_FAILED) return false;
-    if (device->choice == DEVICE_AUTO && !device->wants_codec && plan && !gpu_pays(device, plan)) return false;
+    if (device->choice == DEVICE_AUTO && !gpu_pays(device, work.plan)) return false;
     if (device->gpu_state == GPU_UNDECIDED) start_gpu(device);
     device_finish_starting(device);
-    warn_once(device);
+    if (device->gpu_status != STATUS_OK) fall_back(device, cuda_driver_is_present() ? "is unusable" : NULL);
     return device->gpu_state == GPU_STARTED;
 }
 
-Status device_backend(Device *device, const Plan *plan, const Backend **backend, Error *error) {
+Status device_backend(Device *device, Workload work, const Backend **backend, Error *error) {
     pthread_mutex_lock(&device->lock);
-    bool on_gpu = choose_gpu(device, plan);
-    if (plan) device->images_expected--;
+    bool on_gpu = choose_gpu(device, work);
+    device->images_expected--;
     bool refused = !on_gpu && device->choice == DEVICE_GPU;
     if (refused) error_set(error, "no usable GPU: %s", device->gpu_error.cause);
     pthread_mutex_unlock(&device->lock);
@@ -96,9 +84,16 @@ Status device_backend(Device *device, const Plan *plan, const Backend **backend,
     return refused ? STATUS_NO_GPU : STATUS_OK;
 }
 
+Status device_check(Device *device, Error *error) {
+    const Backend *unused = NULL;
+    return device->choice == DEVICE_GPU ? device_backend(device, (Workload){0}, &unused, error) : STATUS_OK;
+}
+
 void device_give_up(Device *device, const Error *reason) {
     pthread_mutex_lock(&device->lock);
-    device->gpu_state = GPU_FAILED;
-    device->gpu_error = *reason;
+    if (device->gpu_state != GPU_FAILED) {
+        device->gpu_error = *reason;
+        fall_back(device, device->is_server ? NULL : "has failed");
+    }
     pthread_mutex_unlock(&device->lock);
 }

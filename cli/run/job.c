@@ -1,160 +1,117 @@
 #include "cli/run/job.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/native/report.h"
-#include "cli/run/frames.h"
-#include "cli/run/planning.h"
-#include "cli/run/render.h"
-#include "formats/jpeg/jpeg.h"
-#include "ops/core/clock.h"
+#include "cli/run/image/branch.h"
+#include "cli/run/lane.h"
+#include "cli/run/pages.h"
+#include "ops/engine/operand.h"
 
-Runner runner_open(const Command *command, Device *device, int threads) {
-    const Settings *settings = &command->settings;
-    return (Runner){
-        .command = command,
-        .device = device,
-        .executor = {.threads = threads, .band_rows = settings->band_rows, .timed = settings->time},
-        .times = {.started_at = command->parsed_at},
-    };
-}
-
-void runner_trim(Runner *runner) {
-    executor_close(&runner->executor);
-}
-
-static Status choose_backend(Runner *runner, const Plan *plan, Error *error) {
-    double start = clock_ms();
-    const Backend *backend = &runner->device->cpu;
-    if (!runner->retries_on_cpu) TRY(device_backend(runner->device, plan, &backend, error));
-    if (backend != runner->executor.backend) executor_close(&runner->executor);
-    runner->executor.backend = backend;
-    runner->times.device = backend->name;
-    runner->times.parts.set_up += clock_ms() - start;
-    return STATUS_OK;
-}
-
-Status runner_execute(Runner *runner, Plan *plan, RowReader *reader, RowWriter *writer, Error *error) {
-    TRY(choose_backend(runner, plan, error));
-    TRY(executor_run(&runner->executor, plan, reader, writer, error));
-    time_log_add(&runner->times, plan, &runner->executor.timings);
-    return STATUS_OK;
-}
-
-static Status run_to_report(Runner *runner, Plan *plan, RowReader *reader, ReportStyle style, Error *error) {
-    bool header_only = !last_op(runner->command)->merge;
-    if (header_only && plan_knows_shape(plan))
-        TRY(choose_backend(runner, &(Plan){0}, error));
-    else
-        TRY(runner_execute(runner, plan, reader, NULL, error));
-    if (!header_only) style.format_name = NULL;
-    const Stage *last = &plan->stages[plan->count - 1];
-    TRY(print_report(last, style, error));
-    return last->op->judge ? last->op->judge(last, error) : STATUS_OK;
-}
-
-static Status run_to_file(Runner *runner, Plan *plan, RowReader *reader, Destination *out, Error *error) {
-    TRY(choose_backend(runner, plan, error));
-    TRY(executor_learn_shape(&runner->executor, plan, reader, error));
-    TRY(destination_begin_image(out, &plan->shape, &plan->metadata, error));
-    /* So that a server that dies leaves no part of an image in a pipe. */
-    out->output.holds_back = runner->device->is_server;
-    RowWriter *writer = &out->encoder->rows;
-    TRY(runner_execute(runner, plan, reader, writer, error));
-    return destination_end_image(out, error);
-}
-
-static Status run_plan(Runner *runner, const char *in, Decoder *decoder, Destination *out, Plan *plan,
-                       Error *error) {
-    RowReader *reader = decoder ? &decoder->rows : NULL;
-    if (out) return run_to_file(runner, plan, reader, out, error);
-    const Command *command = runner->command;
-    ReportStyle style = {in, decoder ? decoder->format_name : NULL, command->settings.json,
-                         takes_many_inputs(command)};
-    return run_to_report(runner, plan, reader, style, error);
-}
-
-Status run_image(Runner *runner, const char *in, Decoder *decoder, Destination *out, Error *error) {
-    Plan plan = {.frame = runner->frame};
-    Status status = plan_image(runner->command, decoder, out ? out->format : NULL, &plan, error);
-    if (status == STATUS_OK) {
-        /* Some formats hold the whole image too. */
-        int64_t cost = (decoder ? image_bytes(&decoder->rows.shape) : 0) + plan_stored_bytes(&plan) +
-                       image_bytes(&plan.shape);
-        if (runner->budget) budget_take(runner->budget, cost);
-        status = run_plan(runner, in, decoder, out, &plan, error);
-        if (runner->budget && cost > runner->budget->fair_share) runner_trim(runner);
-        if (runner->budget) budget_return(runner->budget, cost);
-    }
-    plan_free(&plan);
-    runner->images_done += status == STATUS_OK;
+static Status result_exists(const Job *job, const Target *target, bool *exists, Error *error) {
+    Bytes path = {0};
+    Status status = result_path(target, job->input, 0, &(Shape){0}, &path, error);
+    *exists = status == STATUS_OK && access((char *)path.data, F_OK) == 0;
+    bytes_free(&path);
     return status;
 }
 
-static Status run_images(Runner *runner, const char *in, Input *input, Decoder **decoder, Destination *out,
-                         Error *error) {
-    if (strcmp(in, "-") == 0 && isatty(input->fd))
-        return FAIL_USAGE(error,
-                          "will not wait for an image from a terminal; name an input file or pipe one in");
-    double start = clock_ms();
-    const Settings *settings = &runner->command->settings;
-    DecodeLimits limits = {settings->max_pixels, settings->max_pixels_given,
-                           first_op(runner->command)->takes & TAKES_TEXT};
-    TRY(decoder_open(input, limits, decoder, error));
-    for (;; start = clock_ms()) {
-        bool found = false;
-        TRY(decoder_next_image(*decoder, &found, error));
-        runner->times.parts.read += clock_ms() - start;
-        if (!found) return STATUS_OK;
-        if (out) destination_follow_input(out, (*decoder)->format_name);
-        if ((*decoder)->images_found > 1 && out && !runner->budget && settings->threads > 1)
-            return run_frames(runner, *decoder, out, error);
-        TRY(run_image(runner, in, *decoder, out, error));
+/* A node comes after the one that it reads, so going backwards meets every leaf before the nodes that lead to
+ * it. */
+static Status mark_wanted_nodes(Job *job, Error *error) {
+    const Run *run = job->lane->run;
+    for (int index = run->recipe->count - 1; index >= job->root; index--) {
+        const Node *node = node_at(job, index);
+        bool exists = false;
+        if (node->kind == NODE_WRITE && run->settings->skip_existing && !name_needs_image(&node->target) &&
+            recipe_root_of(run->recipe, index) == job->root)
+            TRY(result_exists(job, &node->target, &exists, error));
+        job->nodes[index].is_wanted |= node->readers == 0 && !exists;
+        if (node->from != NO_NODE) job->nodes[node->from].is_wanted |= job->nodes[index].is_wanted;
+    }
+    return STATUS_OK;
+}
+
+static Status run_root(Job *job, Error *error) {
+    if (node_at(job, job->root)->kind == NODE_READ) return run_pages(job, error);
+    return run_made_images(&(Image){job, job->lane}, error);
+}
+
+static void discard_results(Job *job) {
+    for (JobNode *node = job->nodes; node < job->nodes + job->lane->run->recipe->count; node++) {
+        if (node->destination) destination_close(node->destination);
+        free(node->destination);
+        operand_free(node->kept);
+        *node = (JobNode){node->is_wanted};
     }
 }
 
-static Status run_input(Runner *runner, const char *in, Destination *out, Error *error) {
-    Input input;
-    Decoder *decoder = NULL;
-    Status status = input_open(&input, in, error);
-    if (status == STATUS_OK) status = run_images(runner, in, &input, &decoder, out, error);
-    decoder_close(decoder);
-    input_close(&input);
-    if (status != STATUS_OK && status != STATUS_NO_GPU && !error->file[0])
-        error_blame(error, strcmp(in, "-") == 0 ? "standard input" : in);
-    return status;
-}
-
-static Status try_job(Runner *runner, const char *in, Destination *out, Error *error) {
-    runner->images_done = 0;
-    return in ? run_input(runner, in, out, error) : run_source(runner, out, error);
-}
-
-/* True if the input can be read again and nothing of the result has got out. */
-static bool can_start_again(const Runner *runner, const char *in, const Destination *out) {
+/* True if the input can be read again and nothing of the results has got out. */
+static bool can_start_again(const Job *job) {
+    const char *path = job->input.path;
     struct stat facts;
-    if (in && (strcmp(in, "-") == 0 || stat(in, &facts) != 0 || !S_ISREG(facts.st_mode))) return false;
-    return runner->images_done == 0 &&
-           (!out || out->output.seekable || out->output.holds_back || out->output.size == 0);
+    if (path && (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))) return false;
+    for (int node = 0; node < job->lane->run->recipe->count; node++) {
+        const Output *output = job->nodes[node].destination ? &job->nodes[node].destination->output : NULL;
+        if (output && !output->seekable && !output->holds_back && output->size > 0) return false;
+    }
+    return !job->has_shown_results;
 }
 
-Status run_job(Runner *runner, const char *in, Destination *out, Error *error) {
-    Status status = try_job(runner, in, out, error);
+static Status run_on_either_device(Job *job, Error *error) {
+    Device *device = job->lane->run->device;
+    Status status = run_root(job, error);
     Fault fault = status == STATUS_FAILED ? error->fault : FAULT_OTHER;
-    if (fault == FAULT_DEVICE_LOST) device_give_up(runner->device, error);
-    if (fault != FAULT_OTHER && runner->device->choice != DEVICE_GPU && can_start_again(runner, in, out)) {
-        if (out) destination_close(out);
-        runner_trim(runner);
-        runner->retries_on_cpu = true;
-        status = try_job(runner, in, out, error);
-        runner->retries_on_cpu = false;
+    if (fault == FAULT_DEVICE_LOST) device_give_up(device, error);
+    if (fault == FAULT_OTHER || device->choice == DEVICE_GPU || !can_start_again(job)) return status;
+    discard_results(job);
+    lane_trim(job->lane);
+    job->stays_on_cpu = true;
+    return run_root(job, error);
+}
+
+static Status hand_over_kept(Job *job, int node, Error *error) {
+    Operand **gathered = &job->lane->run->kept[node];
+    timeline_enter(job->lane->run->timeline, PHASE_IDLE);
+    TRY(wait_for_turn(job->turn, error));
+    if (!*gathered) *gathered = operand_new();
+    return *gathered ? operand_take(*gathered, job->nodes[node].kept, error) : FAIL_MEMORY(error);
+}
+
+static Status commit_results(Job *job, Error *error) {
+    for (int node = job->root; node < job->lane->run->recipe->count; node++) {
+        timeline_enter(job->lane->run->timeline, PHASE_WRITE);
+        if (job->nodes[node].destination) TRY(destination_commit(job->nodes[node].destination, error));
+        if (job->nodes[node].kept) TRY(hand_over_kept(job, node, error));
     }
-    if (!out) return status;
-    double start = clock_ms();
-    if (status == STATUS_OK) status = destination_commit(out, error);
-    destination_close(out);
-    runner->times.parts.write += clock_ms() - start;
+    return STATUS_OK;
+}
+
+static Status run_wanted(Job *job, bool *skipped, Error *error) {
+    if (job->input.failure) return FAIL(error, "%s", strerror(job->input.failure));
+    TRY(mark_wanted_nodes(job, error));
+    *skipped = !job->nodes[job->root].is_wanted;
+    if (*skipped) return STATUS_OK;
+    Status status = run_on_either_device(job, error);
+    if (job->budget && job->most_held > job->budget->fair_share) lane_trim(job->lane);
+    if (job->turn.turns) budget_release(job->budget, &job->budget_held);
+    if (status == STATUS_OK || job->failed_by_verdict) TRY(commit_results(job, error));
+    return status;
+}
+
+Status run_job(Job *job, bool *skipped, Error *error) {
+    const Run *run = job->lane->run;
+    job->nodes = calloc((size_t)run->recipe->count, sizeof *job->nodes);
+    if (!job->nodes) return FAIL_MEMORY(error);
+    Status status = run_wanted(job, skipped, error);
+    discard_results(job);
+    budget_release(job->budget, &job->budget_held);
+    free(job->nodes);
+    timeline_enter(run->timeline, PHASE_IDLE);
+    const char *path = job->input.path;
+    if (status != STATUS_OK && status != STATUS_NO_GPU && path && !error->file[0])
+        error_blame(error, input_label(path));
     return status;
 }

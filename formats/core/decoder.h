@@ -30,6 +30,7 @@ struct Decoder {
     Metadata metadata;
     int64_t held_bytes; /* what decoding the current image holds besides rows in hand, for a batch's budget */
     bool can_shrink;    /* decoder_shrink() and decoder_rewind() work on the current image */
+    bool hides_images;  /* the file holds more that we do not read, as an animated PNG does */
     char warning[256];  /* the first thing that was wrong with the file but did not stop its reading */
     const ReadFormat *format;
     const char *format_name; /* as `info` prints it */

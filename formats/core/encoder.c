@@ -30,10 +30,7 @@ Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, siz
 Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
     const WriteFormat *format = encoder->format;
     if (encoder->images_begun++ > 0 && !format->holds_many)
-        return FAIL(error,
-                    "it has several images and %s holds one; put %%d in the output's name to number them, as "
-                    "in out-%%d.%s, or give --format tiff or pnm",
-                    format->name, format->name);
+        return FAIL(error, "it has several images and %s holds one", format->name);
     if (format->max_side && max64(shape->width, shape->height) > format->max_side)
         return FAIL(error,
                     "%" PRId64 "x%" PRId64 " exceeds the limit for %s, %" PRId64

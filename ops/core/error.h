@@ -14,12 +14,20 @@ typedef enum {
 
 typedef struct {
     char file[1024]; /* empty unless the failing code knows better than its caller */
-    char cause[512];
+    char cause[1024];
     Fault fault;
 } Error;
 
 void error_set(Error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void error_blame(Error *error, const char *file);
+
+/* A file's name as a message shows it. It is quoted if it has control characters, which are escaped, or blanks
+ * at an end. A long one loses its middle, so that a cause with three names still has room for its reason. */
+typedef struct {
+    char text[304];
+} ShownName;
+
+ShownName show_name(const char *name);
 
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), (Status)STATUS_FAILED)
 #define FAIL_USAGE(error, ...) (error_set(error, __VA_ARGS__), (Status)STATUS_USAGE)

@@ -1,12 +1,21 @@
 /* A band's time on the device: upload, stages, download. */
-#include "ops/core/clock.h"
 #include "ops/engine/sweep.h"
 
-Status end_lap(Carrier *carrier, double *account) {
-    if (!carrier->sweep->executor->timed) return STATUS_OK;
-    TRY(carrier->backend->wait(carrier->worker->stream, &carrier->error));
-    *account += clock_lap(&carrier->lap_start);
+Status enter_phase(Carrier *carrier, int phase) {
+    Timeline *timeline = carrier->sweep->executor->timeline;
+    if (timeline) TRY(carrier->backend->wait(carrier->worker->stream, &carrier->error));
+    timeline_enter(timeline, phase);
     return STATUS_OK;
+}
+
+static Status enter_stage_phase(Carrier *carrier, int index) {
+    const Sweep *sweep = carrier->sweep;
+    return enter_phase(carrier, timeline_stage_phase(sweep->executor->timeline, sweep->pass->plan, index));
+}
+
+Status reserve_for_band(Carrier *carrier, Buffer *buffer, int64_t size) {
+    if (size > buffer->capacity) TRY(enter_phase(carrier, PHASE_START_UP));
+    return buffer_reserve(buffer, size, &carrier->error);
 }
 
 int64_t band_input_bytes(const Carrier *carrier) {
@@ -23,9 +32,9 @@ int64_t band_result_bytes(const Carrier *carrier) {
 Status take_work_buffer(Carrier *carrier, int64_t size, uint8_t **data) {
     Buffer *buffer = &carrier->worker->work[carrier->free_work];
     carrier->free_work ^= 1;
-    TRY(buffer_reserve(buffer, size, &carrier->error));
+    TRY(reserve_for_band(carrier, buffer, size));
     *data = buffer->data;
-    return end_lap(carrier, &carrier->timings.set_up);
+    return STATUS_OK;
 }
 
 static Status upload(Carrier *carrier) {
@@ -35,10 +44,11 @@ static Status upload(Carrier *carrier) {
         return STATUS_OK;
     uint8_t *pixels = NULL;
     TRY(take_work_buffer(carrier, band_input_bytes(carrier), &pixels));
+    TRY(enter_phase(carrier, PHASE_UPLOAD));
     TRY(carrier->backend->copy(carrier->worker->stream, pixels, carrier->data, band_input_bytes(carrier),
                                &carrier->error));
     carrier->data = pixels;
-    return end_lap(carrier, &carrier->timings.upload);
+    return STATUS_OK;
 }
 
 static uint8_t *stored_place(const Carrier *carrier) {
@@ -65,9 +75,9 @@ static Status run_stage(Carrier *carrier, int index) {
         band.out = stored_place(carrier);
     else
         TRY(take_work_buffer(carrier, stage_out_bytes(stage, band.out_rows), &band.out));
-    TRY(backend->run(backend, &band, &carrier->error));
+    TRY(enter_stage_phase(carrier, index));
     carrier->data = band.out;
-    return end_lap(carrier, &carrier->timings.stages[index]);
+    return backend->run(backend, &band, &carrier->error);
 }
 
 static Status download(Carrier *carrier, uint8_t *host_place) {
@@ -75,22 +85,24 @@ static Status download(Carrier *carrier, uint8_t *host_place) {
     const Backend *backend = carrier->backend;
     if (!backend->staging && !pass->stored_out) return STATUS_OK;
     uint8_t *target = pass->stored_out ? stored_place(carrier) : host_place;
+    if (backend->staging && target != carrier->data && (pass->reader || !pass->stored_out))
+        TRY(enter_phase(carrier, pass->stored_out ? PHASE_UPLOAD : PHASE_DOWNLOAD));
     if (target != carrier->data)
         TRY(backend->copy(carrier->worker->stream, target, carrier->data, band_result_bytes(carrier),
                           &carrier->error));
     carrier->data = target;
-    TRY(backend->wait(carrier->worker->stream, &carrier->error));
-    return end_lap(carrier, pass->stored_out ? &carrier->timings.upload : &carrier->timings.download);
+    return backend->wait(carrier->worker->stream, &carrier->error);
 }
 
 static Status merge(Carrier *carrier) {
     Sweep *sweep = carrier->sweep;
     int index = sweep->pass->end - 1;
     Stage *stage = &sweep->pass->plan->stages[index];
+    TRY(enter_stage_phase(carrier, index));
     pthread_mutex_lock(&sweep->result_lock);
     stage->op->merge(stage, carrier->data, carrier->rows[index]);
     pthread_mutex_unlock(&sweep->result_lock);
-    return end_lap(carrier, &carrier->timings.stages[index]);
+    return STATUS_OK;
 }
 
 static Status work_on_rows(Carrier *carrier, uint8_t *host_place) {
@@ -145,8 +157,7 @@ Status work_on_band(Carrier *carrier) {
     Sweep *sweep = carrier->sweep;
     Buffer *staging = &carrier->worker->staging;
     if (!carrier->backend->staging) return work_on_rows(carrier, NULL);
-    if (!sweep->pass->stored_out) TRY(buffer_reserve(staging, band_result_bytes(carrier), &carrier->error));
-    TRY(end_lap(carrier, &carrier->timings.set_up));
+    if (!sweep->pass->stored_out) TRY(reserve_for_band(carrier, staging, band_result_bytes(carrier)));
     const uint8_t *input = carrier->data;
     Status status = STATUS_OK;
     if (sweep->piece_rows == 0) {

@@ -1,9 +1,7 @@
-/* Cuts a plan into passes, at each stage that must see all of its input. */
 #include "ops/engine/executor.h"
 
 #include <stdlib.h>
 
-#include "ops/core/clock.h"
 #include "ops/engine/operand.h"
 #include "ops/engine/pass.h"
 #include "ops/engine/planner.h"
@@ -12,23 +10,24 @@
 static Status take_room(Executor *executor, const Shape *shape, uint8_t **room, Error *error) {
     Buffer *buffer = &executor->stored[executor->stored_turn ^= 1];
     buffer->memory = executor->backend->memory;
+    timeline_enter(executor->timeline, PHASE_START_UP);
     TRY(buffer_reserve(buffer, image_bytes(shape), error));
     *room = buffer->data;
     return STATUS_OK;
 }
 
 static Status begin_run(Executor *executor, Error *error) {
-    executor->timings = (Timings){0};
+    timeline_enter(executor->timeline, PHASE_START_UP);
     if (!executor->workers) executor->workers = calloc((size_t)executor->threads, sizeof(Worker));
     if (!executor->workers) return FAIL_MEMORY(error);
     return worker_open(&executor->workers[0], executor->backend, error);
 }
 
-/* Sends the tables and operands of some stages to the device. */
+/* Sends the tables and operands of some stages to the device, on the first worker's stream. */
 static Status upload_constants(Executor *executor, const Plan *plan, int first, int end, Error *error) {
     const Backend *backend = executor->backend;
     void *stream = executor->workers[0].stream;
-    bool copied = false;
+    if (backend->staging) timeline_enter(executor->timeline, PHASE_UPLOAD);
     for (int i = first; i < end; i++) {
         const Stage *stage = &plan->stages[i];
         executor->operands[i] = NULL;
@@ -38,21 +37,21 @@ static Status upload_constants(Executor *executor, const Plan *plan, int first, 
         table->memory = backend->memory;
         TRY(buffer_reserve(table, stage->table_bytes, error));
         TRY(backend->copy(stream, table->data, stage->table, stage->table_bytes, error));
-        copied = true;
     }
-    return copied ? backend->wait(stream, error) : STATUS_OK;
+    return executor->timeline ? backend->wait(stream, error) : STATUS_OK;
 }
 
 static Status run_pass(Executor *executor, const Pass *pass, Error *error) {
-    double start = clock_ms();
+    RowWriter *writer = pass->writer;
+    if (writer) {
+        timeline_enter(executor->timeline, PHASE_WRITE);
+        TRY(writer->begin(writer, &pass->plan->shape, error));
+    }
     TRY(upload_constants(executor, pass->plan, pass->first, pass->end, error));
-    executor->timings.upload += clock_ms() - start;
-    if (pass->writer) TRY(pass->writer->begin(pass->writer, &pass->plan->shape, error));
     TRY(pass_run(pass, executor, error));
-    start = clock_ms();
-    if (pass->writer && pass->writer->end) TRY(pass->writer->end(pass->writer, error));
-    executor->timings.write += clock_ms() - start;
-    return STATUS_OK;
+    if (!writer || !writer->end) return STATUS_OK;
+    timeline_enter(executor->timeline, PHASE_WRITE);
+    return writer->end(writer, error);
 }
 
 /* Runs the pass up to stage `cut`, and leaves in its place one that starts there, from a stored image. */
@@ -69,32 +68,28 @@ static Status run_whole_stage(Executor *executor, Pass *pass, Error *error) {
     Plan *plan = pass->plan;
     Stage *stage = &plan->stages[pass->first];
     Worker *worker = &executor->workers[0];
-    double start = clock_ms();
     Band band = whole_band(stage, worker, executor->threads);
     band.in = pass->stored_in;
+    TRY(take_room(executor, &stage->out, &band.out, error));
     TRY(upload_constants(executor, plan, pass->first, pass->first + 1, error));
     band.table = table_on_device(executor, plan, pass->first);
     band.operand = executor->operands[pass->first];
-    TRY(take_room(executor, &stage->out, &band.out, error));
+    timeline_enter(executor->timeline, timeline_stage_phase(executor->timeline, plan, pass->first));
     TRY(whole_start(&band, worker, executor->backend, error));
     TRY(whole_finish(stage, worker, executor->backend, error));
-    executor->timings.stages[pass->first] += clock_ms() - start;
     *pass = (Pass){.plan = plan, .first = pass->first + 1, .stored_in = band.out};
     return STATUS_OK;
 }
 
 static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
     Stage *stage = &pass->plan->stages[pass->first];
-    Timings timings = executor->timings;
-    double start = clock_ms();
     Plan survey = {.shape = stage->in, .max_pixels = pass->plan->max_pixels};
     Status status = plan_append(&survey, (Step){stage->op->survey, stage->params}, error);
+    survey.stages[0].name = stage->name; /* its time counts as the op's */
     if (status == STATUS_OK)
         status = run_pass(executor, &(Pass){.plan = &survey, .end = 1, .stored_in = pass->stored_in}, error);
     if (status == STATUS_OK) status = stage->op->learn(stage, &survey.stages[0], error);
     plan_free(&survey);
-    executor->timings = timings;
-    executor->timings.stages[pass->first] += clock_ms() - start;
     TRY(status);
     return plan_fuse(pass->plan, pass->first, error);
 }
@@ -109,6 +104,7 @@ static Status run_to_last_pass(Executor *executor, Pass *pass, Error *error) {
         TRY(store_input_of(executor, pass, cut, error));
         if (stage->op->survey) TRY(run_survey(executor, pass, error));
         if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, pass, error));
+        timeline_enter(executor->timeline, PHASE_PLAN);
         if (was_late) TRY(plan_resume(plan, error));
     }
     pass->end = plan->count;
@@ -117,14 +113,12 @@ static Status run_to_last_pass(Executor *executor, Pass *pass, Error *error) {
 
 /* Starts the plan, or takes it up where executor_learn_shape() stopped. */
 static Status reach_last_pass(Executor *executor, Plan *plan, RowReader *reader, Pass *pass, Error *error) {
-    *pass = (Pass){.plan = plan, .first = executor->next_stage, .stored_in = executor->next_input};
-    executor->next_stage = 0;
-    executor->next_input = NULL;
-    if (!pass->stored_in) {
-        TRY(begin_run(executor, error));
-        executor->stored_turn = 0;
-        pass->stored_in = reader ? reader->stored : NULL;
-        pass->reader = pass->stored_in ? NULL : reader;
+    TRY(begin_run(executor, error));
+    *pass = (Pass){.plan = plan, .first = plan->stages_run, .stored_in = plan->stored};
+    if (!plan->stored) executor->stored_turn = 0;
+    if (!plan->stored && (plan->count == 0 || op_has_input(plan->stages[0].op))) {
+        pass->stored_in = reader->stored;
+        pass->reader = reader->stored ? NULL : reader;
     }
     return run_to_last_pass(executor, pass, error);
 }
@@ -133,8 +127,8 @@ Status executor_learn_shape(Executor *executor, Plan *plan, RowReader *reader, E
     if (plan_knows_shape(plan)) return STATUS_OK;
     Pass pass;
     TRY(reach_last_pass(executor, plan, reader, &pass, error));
-    executor->next_stage = pass.first;
-    executor->next_input = pass.stored_in;
+    plan->stages_run = pass.first;
+    plan->stored = pass.stored_in;
     return STATUS_OK;
 }
 
@@ -156,6 +150,7 @@ Status executor_store(Executor *executor, Plan *plan, RowReader *reader, Buffer 
         return STATUS_OK;
     }
     result->memory = executor->backend->memory;
+    timeline_enter(executor->timeline, PHASE_START_UP);
     TRY(buffer_reserve(result, image_bytes(&plan->shape), error));
     pass.stored_out = result->data;
     return run_pass(executor, &pass, error);
@@ -172,8 +167,6 @@ void executor_close(Executor *executor) {
         worker_close(&executor->workers[i], executor->backend);
     free(executor->workers);
     executor->workers = NULL;
-    executor->next_stage = 0;
-    executor->next_input = NULL;
     for (int i = 0; i < MAX_STAGES; i++)
         buffer_free(&executor->tables[i]);
     buffer_free(&executor->stored[0]);

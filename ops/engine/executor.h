@@ -1,41 +1,34 @@
-/* Runs plans on a back end. It keeps its workers' buffers from one image to the next. */
+/* Runs plans on a back end. It cuts a plan into passes, at each stage that must see all of its input, and
+ * carries bands of rows through each pass. It keeps its buffers from one image to the next. */
 #pragma once
 
 #include "ops/engine/backend.h"
 #include "ops/engine/plan.h"
 #include "ops/engine/rows.h"
+#include "ops/engine/timeline.h"
 #include "ops/engine/worker.h"
 
-/* Milliseconds that a worker spent on each part, averaged over the workers. */
-typedef struct {
-    double set_up, read, upload, download, write;
-    double stages[MAX_STAGES];
-} Timings;
-
-/* Set the members above `timings` and zero the rest. */
+/* Set the members above `workers` and zero the rest. */
 typedef struct {
     const Backend *backend;
     int threads;
-    int64_t band_rows; /* 0 to let the executor choose */
-    bool timed;        /* waits for the device after each step, to fill in `timings` */
+    int64_t band_rows;  /* 0 to let the executor choose */
+    Timeline *timeline; /* optional; with one, the executor waits for the device after each phase */
     /* Optional: told of each band that a source has made, by one thread at a time. */
     void (*on_source_rows)(void *watcher, int64_t rows, int64_t height);
     void *watcher;
 
-    Timings timings; /* of the last run */
     Worker *workers;
     Buffer tables[MAX_STAGES];
-    Buffer stored[2]; /* images between passes go into these, in turn */
-    int stored_turn;
     const uint8_t *operands[MAX_STAGES]; /* where each stage's operand lies on the device */
-    int next_stage;                      /* where executor_learn_shape() stopped, */
-    const uint8_t *next_input;           /* and that stage's stored input; NULL if it has not run */
+    Buffer stored[2];                    /* images between passes go into these, in turn */
+    int stored_turn;
 } Executor;
 
-/* In these functions `reader` is NULL if the plan starts with a source or a collector. */
+/* These functions ignore `reader`, which may then be NULL, if the plan starts with a source or a collector. */
 
 /* Runs as much of the plan as it takes to know the shape of its result, which is often nothing. The caller may
- * then add steps, and must call executor_run() next or close the executor. */
+ * then add steps. The executor holds the work done so far until it is given another plan. */
 Status executor_learn_shape(Executor *executor, Plan *plan, RowReader *reader, Error *error);
 
 /* Runs the plan, or the rest of it. `writer` is NULL if it ends with a reduction. */

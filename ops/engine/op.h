@@ -55,6 +55,11 @@ struct Op {
     const void *defaults; /* NULL for zeros */
     /* Finds the usage errors that span several options. */
     Status (*check)(const void *params, Error *error);
+    /* Returns a warning about parameters that are valid but probably not what was meant, or NULL. */
+    const char *(*advise)(const void *params);
+    /* For an op that can write a picture besides, as compare --diff does: returns that picture's path, or NULL.
+     * `step` gets the op and parameters that make it from this op's input and operand. */
+    const char *(*side_result)(const void *params, Step *step);
     /* Returns the file that the parameters name as a second image, or NULL. It becomes the step's operand. */
     const char *(*operand_path)(const void *params);
 

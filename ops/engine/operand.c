@@ -1,34 +1,39 @@
 #include "ops/engine/operand.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Operand *operand_new(void) {
     Operand *operand = calloc(1, sizeof *operand);
-    if (!operand) return NULL;
-    pthread_mutex_init(&operand->lock, NULL);
-    /* The block ends with a margin at all times, so an empty one is two margins. */
-    bytes_extend(&operand->pixels, 2 * BUFFER_MARGIN);
+    if (operand) pthread_mutex_init(&operand->lock, NULL);
     return operand;
+}
+
+static void free_images(Operand *operand) {
+    for (int64_t i = 0; i < operand->count; i++)
+        metadata_free(&((OperandImage *)operand->images.data)[i].metadata);
+    operand->count = 0;
+    bytes_free(&operand->images);
+    bytes_free(&operand->pixels);
 }
 
 void operand_free(Operand *operand) {
     if (!operand) return;
     operand_free(operand->converted);
-    for (int64_t i = 0; i < operand->count; i++)
-        metadata_free(&((OperandImage *)operand->images.data)[i].metadata);
-    bytes_free(&operand->images);
-    bytes_free(&operand->pixels);
+    free_images(operand);
     buffer_free(&operand->on_device);
     pthread_mutex_destroy(&operand->lock);
     free(operand);
 }
 
+/* The block starts and ends with a margin. */
 static int64_t bytes_held(const Operand *operand) {
-    return (int64_t)operand->pixels.size - 2 * BUFFER_MARGIN;
+    return (int64_t)operand->pixels.size - BUFFER_MARGIN - BUFFER_MARGIN;
 }
 
 Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
                    uint8_t **pixels, Error *error) {
+    if (operand->pixels.size == 0) bytes_extend(&operand->pixels, BUFFER_MARGIN + BUFFER_MARGIN);
     int64_t offset = bytes_held(operand);
     bytes_extend(&operand->pixels, (size_t)round_up(image_bytes(shape), 16));
     TRY(bytes_status(&operand->pixels, error));
@@ -38,6 +43,24 @@ Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadat
     operand->count++;
     *pixels = operand->pixels.data + BUFFER_MARGIN + offset;
     return metadata_copy(&image->metadata, metadata, error);
+}
+
+Status operand_take(Operand *to, Operand *from, Error *error) {
+    if (to->count == 0) {
+        free_images(to);
+        to->count = from->count, to->images = from->images, to->pixels = from->pixels;
+        from->count = 0, from->images = from->pixels = (Bytes){0};
+    }
+    for (int64_t i = 0; i < from->count; i++) {
+        const OperandImage *image = operand_image(from, i);
+        Metadata metadata = image->metadata;
+        metadata.exif = metadata.xmp = (Bytes){0};
+        uint8_t *pixels = NULL;
+        TRY(operand_add(to, &image->shape, &metadata, image->name, &pixels, error));
+        memcpy(pixels, operand_pixels(from, i), (size_t)image_bytes(&image->shape));
+    }
+    free_images(from);
+    return STATUS_OK;
 }
 
 const OperandImage *operand_image(const Operand *operand, int64_t index) {

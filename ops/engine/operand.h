@@ -32,6 +32,10 @@ void operand_free(Operand *operand);
 Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
                    uint8_t **pixels, Error *error);
 
+/* Moves all images of `from` to the end of `to`. Only the first image of `to` keeps its EXIF and XMP blocks,
+ * which could outweigh many thumbnails. */
+Status operand_take(Operand *to, Operand *from, Error *error);
+
 const OperandImage *operand_image(const Operand *operand, int64_t index);
 const uint8_t *operand_pixels(const Operand *operand, int64_t index);
 

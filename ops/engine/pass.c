@@ -1,6 +1,5 @@
 /* Each worker takes the next band and carries it all the way: read, upload, stages, download, write.
  * With several workers, those steps overlap on either device. */
-#include "ops/core/clock.h"
 #include "ops/core/pool.h"
 #include "ops/engine/sweep.h"
 
@@ -10,8 +9,7 @@ static Status read_band(Carrier *carrier) {
     uint8_t *pixels = NULL;
     if (carrier->backend->staging) {
         int64_t size = max64(band_input_bytes(carrier), pass->stored_out ? 0 : band_result_bytes(carrier));
-        TRY(buffer_reserve(&carrier->worker->staging, size, &carrier->error));
-        TRY(end_lap(carrier, &carrier->timings.set_up));
+        TRY(reserve_for_band(carrier, &carrier->worker->staging, size));
         pixels = carrier->worker->staging.data;
     } else if (pass->first == pass->end && pass->stored_out) {
         pixels = pass->stored_out + carrier->rows[pass->end].first * row_bytes(&pass->reader->shape);
@@ -22,8 +20,9 @@ static Status read_band(Carrier *carrier) {
     next[pass->first].first = pass->reader->shape.height;
     if (carrier->band + 1 < sweep->banding.count) trace_band(pass, &sweep->banding, carrier->band + 1, next);
     carrier->data = pixels;
-    TRY(feed_read(&sweep->feed, carrier->rows[pass->first], next[pass->first].first, pixels, &carrier->error));
-    return end_lap(carrier, &carrier->timings.read);
+    TRY(enter_phase(carrier, PHASE_READ));
+    return feed_read(&sweep->feed, carrier->rows[pass->first], next[pass->first].first, pixels,
+                     &carrier->error);
 }
 
 /* Leaves `data` NULL before a source, and `band` past the end when there is no more to do. */
@@ -45,6 +44,7 @@ static Status claim_band(Carrier *carrier) {
 static Status fetch_band(Carrier *carrier) {
     Sweep *sweep = carrier->sweep;
     if (!sweep->pass->reader || feed_any_order(&sweep->feed)) return claim_band(carrier);
+    TRY(enter_phase(carrier, PHASE_IDLE));
     pthread_mutex_lock(&sweep->feed_lock);
     Status status = claim_band(carrier);
     /* Before the next worker can ask a broken decoder for more. */
@@ -60,6 +60,7 @@ static Status write_band(Carrier *carrier) {
     const uint8_t *data = carrier->data;
     size_t size = (size_t)band_result_bytes(carrier);
     if (writer->encode) {
+        TRY(enter_phase(carrier, PHASE_WRITE));
         Bytes *encoded = &carrier->worker->encoded;
         encoded->size = 0;
         TRY(writer->encode(writer, rows, data, encoded, &carrier->error));
@@ -67,10 +68,12 @@ static Status write_band(Carrier *carrier) {
         data = encoded->data;
         size = encoded->size;
     }
+    TRY(enter_phase(carrier, PHASE_IDLE));
     if (!writer->any_order && !turns_wait(&sweep->turns, carrier->band)) return STATUS_OK;
+    TRY(enter_phase(carrier, PHASE_WRITE));
     TRY(writer->write(writer, rows, data, size, &carrier->error));
     if (!writer->any_order) turns_pass(&sweep->turns);
-    return end_lap(carrier, &carrier->timings.write);
+    return STATUS_OK;
 }
 
 static void tell_watcher(const Carrier *carrier) {
@@ -85,6 +88,7 @@ static void tell_watcher(const Carrier *carrier) {
 
 static Status carry_bands(Carrier *carrier) {
     const Pass *pass = carrier->sweep->pass;
+    timeline_enter(carrier->sweep->executor->timeline, PHASE_START_UP);
     TRY(worker_open(carrier->worker, carrier->backend, &carrier->error));
     for (;;) {
         TRY(fetch_band(carrier));
@@ -95,28 +99,13 @@ static Status carry_bands(Carrier *carrier) {
     }
 }
 
-static void add_share(Timings *sum, const Timings *part, int workers) {
-    sum->set_up += part->set_up / workers;
-    sum->read += part->read / workers;
-    sum->upload += part->upload / workers;
-    sum->download += part->download / workers;
-    sum->write += part->write / workers;
-    for (int i = 0; i < MAX_STAGES; i++)
-        sum->stages[i] += part->stages[i] / workers;
-}
-
 static void work(void *context, int index) {
     Sweep *sweep = context;
     Executor *executor = sweep->executor;
-    Carrier carrier = {.sweep = sweep,
-                       .backend = executor->backend,
-                       .worker = &executor->workers[index],
-                       .lap_start = clock_ms()};
+    Carrier carrier = {.sweep = sweep, .backend = executor->backend, .worker = &executor->workers[index]};
     Status status = carry_bands(&carrier);
     if (status != STATUS_OK) turns_fail(&sweep->turns, carrier.band, status, &carrier.error);
-    pthread_mutex_lock(&sweep->result_lock);
-    add_share(&executor->timings, &carrier.timings, sweep->banding.workers);
-    pthread_mutex_unlock(&sweep->result_lock);
+    timeline_enter(executor->timeline, PHASE_IDLE);
 }
 
 static bool reads_backwards(const Sweep *sweep) {
@@ -130,12 +119,17 @@ static bool reads_backwards(const Sweep *sweep) {
 
 static Status run_sweep(Sweep *sweep, Error *error) {
     bool reads = sweep->pass->reader != NULL;
-    double start = clock_ms();
+    Executor *executor = sweep->executor;
+    /* The tables are on their way on the first worker's stream, which orders nothing for the others. */
+    if (sweep->banding.workers != 1) TRY(executor->backend->wait(executor->workers[0].stream, error));
+    timeline_enter(executor->timeline, reads ? PHASE_READ : PHASE_IDLE);
     if (reads && reads_backwards(sweep)) TRY(feed_allow_any_order(&sweep->feed, error));
-    sweep->executor->timings.read += clock_ms() - start;
+    timeline_enter(executor->timeline, PHASE_IDLE);
     pool_run(sweep->banding.workers, work, sweep);
     TRY(turns_status(&sweep->turns, error));
-    return reads ? feed_drain(&sweep->feed, error) : STATUS_OK;
+    if (!reads) return STATUS_OK;
+    timeline_enter(executor->timeline, PHASE_READ);
+    return feed_drain(&sweep->feed, error);
 }
 
 Status pass_run(const Pass *pass, Executor *executor, Error *error) {

@@ -68,21 +68,21 @@ int64_t plan_stored_bytes(const Plan *plan) {
     return largest * min64(count, 2);
 }
 
-bool plan_can_run_again(const Plan *plan) {
-    for (int i = 0; i < plan->count; i++)
-        if (plan->stages[i].op->survey || plan->stages[i].op->merge) return false;
-    return plan_knows_shape(plan);
-}
-
 void free_steps(Bytes *steps) {
     for (size_t i = 0; i < steps->size / sizeof(Step); i++)
         free((void *)((Step *)steps->data)[i].params);
     bytes_free(steps);
 }
 
-void plan_free(Plan *plan) {
+void plan_forget_stages(Plan *plan) {
     while (plan->count > 0)
         stage_free(&plan->stages[--plan->count]);
+    plan->stages_run = 0;
+    plan->stored = NULL;
+}
+
+void plan_free(Plan *plan) {
+    plan_forget_stages(plan);
     free_steps(&plan->waiting);
     metadata_free(&plan->metadata);
 }

@@ -17,6 +17,10 @@ struct Plan {
     int count;
     Stage stages[MAX_STAGES];
     Bytes waiting; /* Steps behind a late stage, each with its own copy of its parameters */
+    /* Where executor_learn_shape() stopped, if it ran: the next stage, and its input in the executor's memory.
+     */
+    int stages_run;
+    const uint8_t *stored;
 };
 
 /* Plans one stage exactly as given, with no check of its input. A stage with nothing to do is left out. */
@@ -31,9 +35,8 @@ bool plan_knows_shape(const Plan *plan);
 /* The most memory that the images stored between passes take at once. */
 int64_t plan_stored_bytes(const Plan *plan);
 
-/* True if running the plan will not change it, so that it can serve the next image of the same kind. */
-bool plan_can_run_again(const Plan *plan);
-
 /* Frees a list of steps like `waiting`. */
 void free_steps(Bytes *steps);
+/* Leaves a plan that has run with only its result's shape and metadata. */
+void plan_forget_stages(Plan *plan);
 void plan_free(Plan *plan);

@@ -16,7 +16,7 @@ typedef struct {
     pthread_mutex_t feed_lock;
     _Atomic int64_t next_band;
     Turns turns;
-    pthread_mutex_t result_lock;  /* over a reduction's state and the timings */
+    pthread_mutex_t result_lock;  /* over a reduction's totals and the watcher */
     _Atomic int64_t piece_rows;   /* 0 until the card runs short of memory */
     pthread_rwlock_t device_lock; /* shared until then, and exclusive after */
 } Sweep;
@@ -30,13 +30,13 @@ typedef struct {
     RowRange rows[MAX_STAGES + 1];
     const uint8_t *data; /* where the band is now */
     int free_work;       /* the work buffer that does not hold it */
-    Timings timings;
-    double lap_start;
     Error error;
 } Carrier;
 
-/* Books the time since the last lap to `account`, if the run is timed. */
-Status end_lap(Carrier *carrier, double *account);
+/* If the run is timed, lets the device finish the worker's present phase, and enters another. */
+Status enter_phase(Carrier *carrier, int phase);
+/* buffer_reserve(), timed as start-up when it has to allocate. */
+Status reserve_for_band(Carrier *carrier, Buffer *buffer, int64_t size);
 
 int64_t band_input_bytes(const Carrier *carrier);
 int64_t band_result_bytes(const Carrier *carrier);

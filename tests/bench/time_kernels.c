@@ -8,7 +8,7 @@
 #include "cli/bench/chain.h"
 #include "cli/bench/noise.h"
 #include "cli/bench/rig.h"
-#include "cli/native/report.h"
+#include "cli/show/messages.h"
 #include "cuda/backend.h"
 
 enum { RUNS = 9 };

@@ -66,7 +66,7 @@ CASES
 @test "every op has help, and its examples run" {
     [[ $(gpuimg reflect --help | sed -n 1p) == *"-h swaps top and bottom, -v swaps left and right"* ]]
     [[ $(gpuimg --version) == "gpuimg "[0-9]* ]]
-    mapfile -t ops < <(gpuimg --help | sed -n '/^Ops:/,/^$/s/^  \([a-z]*\).*/\1/p')
+    mapfile -t ops < <(gpuimg --help ops | sed -n 's/^  \([a-z]*\).*/\1/p')
     ((${#ops[@]} >= 7))
     for op in '' "${ops[@]}"; do
         gpuimg ${op:+"$op"} --help | grep '^  gpuimg ' >examples
@@ -91,7 +91,7 @@ CASES
 
 @test "--time goes to standard error, part by part" {
     gpuimg reflect -h then enlarge 2 --time in.pgm 2>timing | cmp - <(pamflip -tb in.pgm | pamenlarge 2)
-    [[ $(cut -d' ' -f1 timing | xargs) == "device start-up read upload reflect enlarge download write total" ]]
+    [[ $(cut -d' ' -f1 timing | xargs) == "device phases start-up plan read upload reflect enlarge download write other total" ]]
 }
 
 @test "without a GPU, --gpu exits 3 and the default falls back" {

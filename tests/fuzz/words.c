@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/bench/chain.h"
-#include "cli/run/pattern.h"
+#include "cli/run/files/template.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -19,7 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     chain_open(&chain, text, &shape, &error);
     chain_close(&chain);
     Bytes name = {0};
-    if (is_numbered(text)) fill_in_number(text, 7, &name);
+    if (after_number_mark(text)) fill_in_number(text, 7, &name);
+    if (template_check(text, &error) == STATUS_OK)
+        template_fill(text, (FieldValue[FIELD_COUNT]){{"name", 4}}, &name);
     bytes_free(&name);
     return 0;
 }

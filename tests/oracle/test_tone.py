@@ -69,7 +69,7 @@ def test_neighbouring_curves_run_as_one_stage(cpu):
         *"invert then gamma 2 then reflect -h then normalize then depth 9 --time".split(), data=to_pam(photo())
     )
     parts = [line.split()[0] for line in done.stderr.decode().splitlines()]
-    assert parts[4:-3] == ["invert", "reflect", "normalize"]
+    assert parts[parts.index("upload") + 1 : parts.index("download")] == ["invert", "reflect", "normalize"]
 
 
 def test_a_border_is_opaque(gpuimg):

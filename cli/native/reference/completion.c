@@ -1,8 +1,8 @@
 /* Both shells get the same function, which lists the words that may follow, and a few lines that offer them. */
 #include <string.h>
 
+#include "cli/native/options.h"
 #include "cli/native/reference/reference.h"
-#include "cli/native/settings.h"
 #include "cli/native/tools.h"
 #include "formats/table.h"
 #include "ops/table.h"
@@ -37,7 +37,8 @@ static void add_word_lists(Bytes *out) {
     for (int i = 0; op_at(i); i++)
         bytes_printf(out, " %s", op_at(i)->name);
     bytes_printf(out, "' common='");
-    add_option_names(out, settings_options);
+    for (int i = 0; option_group_at(i).options; i++)
+        add_option_names(out, option_group_at(i).options);
     bytes_printf(out, "'\n    case \"$1:$2\" in\n");
     for (int i = 0; op_at(i); i++) {
         bytes_printf(out, "    %s:-) echo \"$common\"", op_at(i)->name);
@@ -51,8 +52,10 @@ static void add_word_lists(Bytes *out) {
         bytes_printf(out, " ;;\n");
         add_value_cases(out, (*tool)->name, (*tool)->options);
     }
-    add_value_cases(out, "*", settings_options);
-    bytes_printf(out, "    :-) echo \"$common\" ;;\n    :then) echo \"$ops\" ;;\n    :*) echo \"$ops\"");
+    for (int i = 0; option_group_at(i).options; i++)
+        add_value_cases(out, "*", option_group_at(i).options);
+    bytes_printf(out,
+                 "    :-) echo \"$common\" ;;\n    :then | :also) echo \"$ops\" ;;\n    :*) echo \"$ops\"");
     for (const Tool *const *tool = tool_table; *tool; tool++)
         bytes_printf(out, " %s", (*tool)->name);
     bytes_printf(out, " ;;\n    esac\n}\n\n"
@@ -60,7 +63,7 @@ static void add_word_lists(Bytes *out) {
                       "_gpuimg_offer() {\n"
                       "    local op='' previous=''\n"
                       "    while [ $# -gt 1 ]; do\n"
-                      "        case $1 in then) op='' ;; -*) ;; *) op=${op:-$1} ;; esac\n"
+                      "        case $1 in then | also) op='' ;; -*) ;; *) op=${op:-$1} ;; esac\n"
                       "        previous=$1\n"
                       "        shift\n"
                       "    done\n"

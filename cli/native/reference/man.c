@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "cli/native/help.h"
+#include "cli/native/options.h"
 #include "cli/native/reference/reference.h"
-#include "cli/native/settings.h"
 #include "ops/table.h"
 
 static void add_escaped(Bytes *out, const char *text, const char *between_lines) {
@@ -54,14 +54,18 @@ void write_man_page(Bytes *out) {
               "A missing IN or OUT, or '-', is standard input or output. Input is recognised by its content; "
               "the output's "
               "format follows --format, else OUT's extension, else it is Netpbm. Ops joined by 'then' run as "
-              "one chain. "
+              "one chain, and after a chain with --to, 'also' starts another from the same input. "
               "CUDA is used where a GPU is usable, and the CPU otherwise.",
               " ", ".SH OPS\n");
     for (int i = 0; op_at(i); i++)
         add_entry(out, op_at(i)->name, op_at(i)->summary, op_at(i)->details, op_at(i)->options,
                   op_at(i)->examples);
-    bytes_printf(out, ".SH OPTIONS FOR EVERY OP\n");
-    add_options(out, settings_options);
+    bytes_printf(out, ".SH OPTIONS\n");
+    for (int i = 0; option_group_at(i).options; i++) {
+        OptionGroup group = option_group_at(i);
+        bytes_printf(out, ".SS %s %s\n", group.title, group.format ? group.format : "");
+        add_options(out, group.options);
+    }
     bytes_printf(out, ".SH OTHER COMMANDS\n");
     for (const Tool *const *tool = tool_table; *tool; tool++)
         add_entry(out, (*tool)->name, (*tool)->summary, NULL, (*tool)->options, (*tool)->examples);

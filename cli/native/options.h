@@ -1,0 +1,35 @@
+/* The options that belong to no one op or format. */
+#pragma once
+
+#include "cli/run/recipe.h"
+#include "cli/run/settings.h"
+
+/* What holds for the whole command. A member that is named like an option holds that option. */
+typedef struct {
+    Settings run;
+    Pages page;
+    bool no_auto_orient;
+    int codec;
+} CommandOptions;
+
+/* What each chain may have its own of. */
+typedef struct {
+    const char *to, *out_dir, *format;
+    bool in_place;
+    Color background;
+    FormatOptions for_format;
+} ChainOptions;
+
+extern const Option command_options[]; /* into CommandOptions */
+extern const Option batch_options[];   /* likewise */
+extern const Option chain_options[];   /* into ChainOptions */
+
+/* All tables of options but the ops', for help and completion. */
+typedef struct {
+    const char *title;
+    const char *format; /* the one that the options belong to, or NULL */
+    const Option *options;
+} OptionGroup;
+
+/* Counts through the groups. Past the last one, `options` is NULL. */
+OptionGroup option_group_at(int index);

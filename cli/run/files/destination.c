@@ -1,0 +1,115 @@
+#include "cli/run/files/destination.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "formats/text/text.h"
+
+Status make_parent_folders(const char *path, Error *error) {
+    char folder[PATH_MAX + 1];
+    struct stat facts;
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path) return STATUS_OK;
+    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+    if (stat(folder, &facts) == 0)
+        return S_ISDIR(facts.st_mode) ? STATUS_OK : FAIL(error, "%s is not a folder", show_name(folder).text);
+    TRY(make_parent_folders(folder, error));
+    if (mkdir(folder, 0777) == 0 || errno == EEXIST) return STATUS_OK;
+    return FAIL(error, "cannot create the folder %s: %s", show_name(folder).text, strerror(errno));
+}
+
+static void close_file(Destination *destination) {
+    encoder_close(destination->encoder);
+    destination->encoder = NULL;
+    output_close(&destination->output);
+    destination->output = (Output){0};
+}
+
+static Status refuse_existing(const char *path, Error *error) {
+    struct stat facts;
+    if (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return STATUS_OK;
+    error_set(error, "it exists, and --no-clobber keeps it");
+    error_blame(error, path);
+    return STATUS_FAILED;
+}
+
+static Status open_file(Destination *destination, const Shape *shape, Error *error) {
+    const Target *target = destination->target;
+    const Settings *settings = destination->settings;
+    const char *path = (const char *)destination->path.data;
+    if (target->format_is_implied && !is_picture(shape)) destination->format = &text_writer;
+    TRY(keep_binary_from_terminal(target, destination->format, error));
+    /* Other names were claimed, and looked for, before the work began. */
+    if (target->naming == NAMED_BY_TEMPLATE && name_needs_image(target)) {
+        if (settings->skip_existing && access(path, F_OK) == 0) return STATUS_OK;
+        Claimant claimant = {destination->input.path, destination->node, destination->number};
+        TRY(claims_take(destination->claims, path, claimant, NULL, error));
+    }
+    if (settings->no_clobber) TRY(refuse_existing(path, error));
+    if (target->naming != NAMED_BY_PATH) TRY(make_parent_folders(path, error));
+    TRY(output_open(&destination->output, path, error));
+    destination->output.no_clobber = settings->no_clobber;
+    return encoder_open(destination->format, &destination->output, &target->options, &destination->encoder,
+                        error);
+}
+
+static Status refuse_second_image(const Destination *destination, Error *error) {
+    const char *name = destination->format->name;
+    if (destination->target->naming == NAMED_AS_INPUT)
+        return FAIL(error, "it has several images and gpuimg writes one to %s, so --in-place would lose some",
+                    name);
+    if (destination->target->naming == NAMED_BY_PATH)
+        return FAIL(
+            error,
+            "it has several images and %s holds one; put %%d in the output's name to number them, as in "
+            "out-%%d.%s, or give --page N, or --format tiff or pnm",
+            name, name);
+    return FAIL(
+        error,
+        "it has several images and %s holds one; number them, as with --to 'DIR/{name}-{n}.%s', or give "
+        "--page N, or --format tiff or pnm",
+        name, name);
+}
+
+/* Ends the open file if this image's name is another, as it may be with {width} in it. */
+static Status name_image(Destination *destination, const Shape *shape, Error *error) {
+    Bytes path = {0}, *old = &destination->path;
+    Status status =
+        result_path(destination->target, destination->input, destination->number, shape, &path, error);
+    bool is_same =
+        path.size == old->size && status == STATUS_OK && memcmp(path.data, old->data, path.size) == 0;
+    bytes_free(old);
+    *old = path;
+    return status != STATUS_OK || is_same ? status : destination_commit(destination, error);
+}
+
+Status destination_begin_image(Destination *destination, const Shape *shape, const Metadata *metadata,
+                               Error *error) {
+    TRY(name_image(destination, shape, error));
+    if (destination->encoder && !destination->format->holds_many)
+        return refuse_second_image(destination, error);
+    if (!destination->encoder) TRY(open_file(destination, shape, error));
+    destination->number++;
+    return destination->encoder ? encoder_describe(destination->encoder, shape, metadata, error) : STATUS_OK;
+}
+
+Status destination_end_image(Destination *destination, Error *error) {
+    TRY(output_release(&destination->output, error));
+    return name_is_numbered(destination->target) ? destination_commit(destination, error) : STATUS_OK;
+}
+
+Status destination_commit(Destination *destination, Error *error) {
+    if (!destination->encoder) return STATUS_OK;
+    Status status = encoder_finish(destination->encoder, error);
+    if (status == STATUS_OK) status = output_commit(&destination->output, error);
+    close_file(destination);
+    return status;
+}
+
+void destination_close(Destination *destination) {
+    close_file(destination);
+    bytes_free(&destination->path);
+}
