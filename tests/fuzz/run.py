@@ -21,6 +21,23 @@ def by_magick(*kinds):
     return [subprocess.check_output(command + f"{kind}:-".split()) for kind in kinds]
 
 
+def by_pillow(kind, **options):
+    """With `save_all`, two frames."""
+    picture, buffer = Image.open(PHOTO).resize((6, 5)), io.BytesIO()
+    picture.save(buffer, kind, append_images=[picture.rotate(90)], **options)
+    return buffer.getvalue()
+
+
+def by_tool(program, result, *each_options):
+    files = []
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in.png").write_bytes(by_pillow("png"))
+        for options in each_options:
+            subprocess.check_output([program, "in.png", *options.split(), result], cwd=folder)
+            files.append(Path(folder, result).read_bytes())
+    return files
+
+
 def npy(array):
     buffer = io.BytesIO()
     np.save(buffer, array)
@@ -60,6 +77,10 @@ def seeds(build):
             "bmp", "bmp2", "-alpha copy bmp", "-colors 20 -compress rle bmp3", "-colors 9 bmp3", "-monochrome bmp3"
         ),
         "gif": by_magick("gif", "-dispose previous -duplicate 2 -interlace GIF gif"),
+        "ico": by_magick("ico", "-colors 9 ico", "-alpha copy ico") + [by_pillow("ico", sizes=[(6, 5)])],
+        "webp": [by_pillow("webp", exif=exif("<")), by_pillow("webp", lossless=True, save_all=True)],
+        "avif": by_tool("avifenc", "out.avif", "-s 10", "-s 10 -d 10 --irot 1 --crop 2,2,4,2", "-s 10 -y 400 in.png"),
+        "heic": by_tool("heif-enc", "out.heic", "-p preset=ultrafast -o"),
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
         "jpeg": jpegs,
