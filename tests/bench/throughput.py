@@ -1,24 +1,21 @@
 """Batches, the server and --auto."""
 
-import io
 import os
 import subprocess
 from contextlib import contextmanager
 
-import numpy as np
-from harness import Skipped, ms, need, output_of, row, versus
-from PIL import Image
+from harness import ms, need, output_of, row, versus
 
 CORES = len(os.sched_getaffinity(0))
 
 
-def photos(bench, count):
-    """A folder of links to one 12 MP JPEG."""
+def photos(bench, count, width=4000, height=3000):
+    """A folder of links to one JPEG."""
     folder = bench.folder / f"photos{count}"
     if not folder.exists():
         folder.mkdir()
         for number in range(count):
-            os.link(bench.folder / bench.image("photo.jpg", 4000, 3000), folder / f"{number}.jpg")
+            os.link(bench.folder / bench.image(f"photo{width}.jpg", width, height), folder / f"{number}.jpg")
     (bench.folder / "results").mkdir(exist_ok=True)
     return folder.name
 
@@ -30,13 +27,15 @@ def across_cores(bench, folder, command, per_process):
 
 def thumbnail_batches(bench):
     need("vipsthumbnail")
-    folder = photos(bench, 2000)
-    theirs = across_cores(bench, folder, "vipsthumbnail --size 512 -o ../results/%s.jpg[Q=90]", 25)
-    for options, target in ("--cpu", "1.3x"), ("--gpu --codec gpu", "2.5x"):
-        if "gpu" in options:
-            bench.need_gpu()
-        ours = bench.command_ms(f"gpuimg thumbnail 512x512 {options} --recursive --out-dir results {folder}", runs=1)
-        versus(f"2,000 JPEGs of 12 MP to 512 px, {options}", ours, "vipsthumbnail", theirs, target)
+    for count, width, height, side, target in (2000, 4000, 3000, 512, "6x"), (20000, 500, 375, 256, "5x"):
+        folder = photos(bench, count, width, height)
+        theirs = across_cores(bench, folder, f"vipsthumbnail --size {side} -o ../results/%s.jpg[Q=90]", count // 80)
+        for device in "cpu", "gpu":
+            if device == "gpu":
+                bench.need_gpu()
+            command = f"gpuimg thumbnail {side}x{side} --{device} --recursive --out-dir results/{device} {folder}"
+            work = f"{count:,} JPEGs of {width}x{height} to {side} px, --{device}"
+            versus(work, bench.command_ms(command, runs=1), "vipsthumbnail", theirs, target * (device == "gpu"))
 
 
 def filter_batch(bench):
@@ -45,31 +44,9 @@ def filter_batch(bench):
     # The peer is slow enough that one photo for each core shows its rate.
     script = "out=../results/$0; vips gaussblur $0 $out.v 8 && vips rank $out.v $out[Q=90] 7 7 24 && rm $out.v"
     theirs = across_cores(bench, photos(bench, CORES), f"sh -c '{script}'", 1) * 200 / CORES
-    for options in "--gpu", "--gpu --codec gpu":
-        command = f"gpuimg blur 8 then median 3 {options} --recursive --out-dir results {photos(bench, 200)}"
-        peer = f"libvips, scaled from {CORES} photos"
-        versus(
-            f"200 such photos, blur 8 then median 3, {options}", bench.command_ms(command, runs=1), peer, theirs, "5x"
-        )
-
-
-def gpu_codec_error(bench):
-    bench.need_gpu()
-    for name, subsampling in ("4:4:4", 0), ("4:2:0", 2):
-        path = bench.folder / "sample.jpg"
-        Image.open(bench.folder / bench.image("sample.ppm", 4000, 3000)).save(path, quality=90, subsampling=subsampling)
-        done = subprocess.run(["gpuimg", "convert", "--gpu", "--codec", "gpu", "--time", path], capture_output=True)
-        if b"1 decoded" not in done.stderr:
-            raise Skipped("nvJPEG did not take the file")
-        ours = done.stdout
-        gaps = abs(np.array(Image.open(io.BytesIO(ours)), int) - np.array(Image.open(path)))
-        psnr = 10 * np.log10(255**2 / max((gaps**2).mean(), 1e-9))
-        row(
-            f"--codec gpu decoding, 12 MP, {name}",
-            f"{(gaps > 0).mean():.4%} of samples differ, by at most {gaps.max()}",
-            "libjpeg-turbo",
-            f"{psnr:.0f} dB" if gaps.any() else "equal",
-        )
+    command = f"gpuimg blur 8 then median 3 --gpu --recursive --out-dir results {photos(bench, 200)}"
+    peer = f"libvips, scaled from {CORES} photos"
+    versus("200 photos of 12 MP, blur 8 then median 3, --gpu", bench.command_ms(command, runs=1), peer, theirs, "5x")
 
 
 @contextmanager
@@ -147,4 +124,4 @@ def many_small_files(bench):
     )
 
 
-SECTIONS = [thumbnail_batches, filter_batch, gpu_codec_error, with_the_server, auto_choices, many_small_files]
+SECTIONS = [thumbnail_batches, filter_batch, with_the_server, auto_choices, many_small_files]

@@ -1,31 +1,77 @@
 """JPEG output has the bytes that libjpeg-turbo's own cjpeg writes with the same settings."""
 
-import subprocess
+import io
 
 import numpy as np
 import pytest
-from images import noise, photo, to_pam
-
-
-def cjpeg(pixels, options=""):
-    height, width, channels = pixels.shape
-    data = f"P{5 if channels == 1 else 6} {width} {height} 255\n".encode() + pixels.tobytes()
-    return subprocess.run(["cjpeg", *options.split()], input=data, capture_output=True, check=True).stdout
+from images import photo, to_pam
+from jpeg_files import UNUSUAL, cjpeg, djpeg, patchwork, pillow_jpeg, spliced
+from PIL import Image
 
 
 def write(gpuimg, pixels, options="", **variables):
     return gpuimg("convert", "--format", "jpeg", *options.split(), data=to_pam(pixels), **variables)
 
 
-def patchwork(width, height, channels, seed):
-    """Stripes of photo, noise, black and white, so that bands end in every kind of block."""
-    rng = np.random.default_rng(seed)
-    pixels = np.resize(photo()[..., :channels], (height, width, channels))
-    grain = noise(width, height, channels, seed=seed)
-    for top in range(0, height, 8):
-        rows = slice(top, top + 8)
-        pixels[rows] = [pixels[rows], grain[rows], grain[rows] // 128 * 255, 0, 255][rng.integers(5)]
-    return pixels
+@pytest.mark.parametrize(
+    "ours, theirs",
+    [
+        ("", "-quality 90 -sample 1x1"),
+        ("--quality 89%", "-quality 89"),
+        ("--quality 1", "-quality 1 -baseline"),
+        ("--subsampling 420", "-quality 90"),
+        ("--subsampling 4:2:2", "-quality 90 -sample 2x1"),
+        ("--subsampling 444 --quality 50", "-quality 50 -sample 1x1"),
+        ("--optimize --quality 80", "-quality 80 -optimize"),
+        ("--progressive", "-quality 90 -sample 1x1 -progressive"),
+        ("--quality same", "-quality 90 -sample 1x1"),
+    ],
+)
+def test_options_equal_cjpegs(cpu, ours, theirs):
+    assert write(cpu, photo(), ours) == cjpeg(photo(), theirs)
+    gray = photo(name="camera.pgm")
+    assert write(cpu, gray, ours) == cjpeg(gray, f"{theirs} -sample 1x1")
+
+
+@pytest.mark.parametrize("words", ["--quality 0", "--quality 101%", "--quality 0.9", "--subsampling 411"])
+def test_a_bad_option_is_a_usage_error(cpu, words):
+    assert words.split()[0] in cpu.refusal("init", "9x9", *words.split(), "out.jpg", status=2)
+
+
+@pytest.mark.parametrize(
+    "made",
+    ["-quality 70", "-quality 95,40 -sample 2x1", "-quality 3", "-sample 4x1", "-sample 2x2,2x1,1x2", "-grayscale"],
+)
+@pytest.mark.parametrize("size", [(131, 97), (1101, 1003)])
+def test_quality_same_takes_the_inputs_tables_and_sampling(cpu, made, size):
+    data = cjpeg(patchwork(*size, 3, seed=1), made)
+    result = cpu("invert", "--quality", "same", "--format", "jpeg", data=data)
+    assert result == cjpeg(255 - djpeg(data), made)
+
+
+def test_quality_same_with_a_table_for_each_channel(cpu):
+    tables = [[step] * 64 for step in (3, 5, 7)]
+    data = pillow_jpeg(photo(), qtables=tables)
+    result = Image.open(io.BytesIO(cpu("convert", "--quality", "same", "--format", "jpeg", data=data)))
+    assert [list(result.quantization[layer[3]]) for layer in result.layer] == tables
+
+
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_quality_same_of_unusual_files(cpu, kind):
+    data = UNUSUAL[kind](photo())
+    result = cpu("convert", "--quality", "same", "--format", "jpeg", data=data)
+    assert Image.open(io.BytesIO(result)).quantization[0] == Image.open(io.BytesIO(data)).quantization[0]
+
+
+def test_exif_and_xmp_pass_through_when_kept(cpu):
+    exif = Image.Exif()
+    exif[33432] = "Some rights reserved"
+    xmp = b'http://ns.adobe.com/xap/1.0/\0<rdf:RDF><rdf:Description dc:title="a caption"></rdf:Description></rdf:RDF>'
+    data = spliced(pillow_jpeg(photo(), exif=exif), 2, 0, b"\xff\xe1\0" + bytes([2 + len(xmp)]) + xmp)
+    kept = Image.open(io.BytesIO(cpu("invert", "--keep", "exif,xmp", "--format", "jpeg", data=data)))
+    assert kept.getexif()[33432] == exif[33432] and ("APP1", xmp) in kept.applist
+    plain = Image.open(io.BytesIO(cpu("invert", "--format", "jpeg", data=data)))
+    assert [name for name, _ in plain.applist] == ["APP0"]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,6 +1,7 @@
 #include "formats/core/ink.h"
 #include "formats/jpeg/jpeg.h"
 #include "formats/jpeg/jpeg_metadata.h"
+#include "formats/jpeg/read/jpeg_extras.h"
 #include "formats/jpeg/read/jpeg_offer.h"
 #include "formats/jpeg/read/jpeg_scans.h"
 #include "formats/jpeg/strips/strips.h"
@@ -169,7 +170,9 @@ static Status read_header(JpegDecoder *decoder, Error *error) {
     JPEG_CATCH(&decoder->source.errors, error);
     jpeg_source_read_header(&decoder->source, jpeg);
     jpeg_read_metadata(jpeg, &decoder->base.metadata);
-    if (suits_strips(decoder->base.input)) decoder->base.held_bytes = decoder->base.input->size;
+    const Input *input = decoder->base.input;
+    decoder->base.hides_images = jpeg_has_extra_pictures(jpeg, input->seekable ? input->size : INT64_MAX);
+    if (suits_strips(input)) decoder->base.held_bytes = input->size;
     if (jpeg_has_multiple_scans(jpeg)) decoder->base.held_bytes = jpeg_coefficient_bytes(jpeg);
     /* libjpeg-turbo 3 opens lossless files, and does not scale them. */
     set_scale(jpeg, 1);
