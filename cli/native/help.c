@@ -36,9 +36,9 @@ static void print_examples(const char *lines) {
 }
 
 static void print_op_names(const OpGroup *group) {
-    int width = printf("  %-*s", HELP_COLUMN - 5, group->title);
+    int width = printf("  %-*s", HELP_COLUMN, group->title);
     for (const Op *const *op = group->ops; *op; op++) {
-        if (width + (int)strlen((*op)->name) >= LINE_WIDTH) width = printf("\n%*s", HELP_COLUMN - 3, "") - 1;
+        if (width + (int)strlen((*op)->name) >= LINE_WIDTH) width = printf("\n%*s", HELP_COLUMN + 2, "") - 1;
         width += printf(" %s", (*op)->name);
     }
     printf("\n");

@@ -43,8 +43,47 @@ init 4x4 --cpu --gpu|not both
 init 4x4 --cpu=1|takes no value
 init 4x4 --plain --format pam|no plain form
 init 4x4 --json|for reports
+flip in.pgm|reflect --top-bottom
+negate in.pgm|'invert'
+identify in.pgm|'info'
+convert in.pgm -resize 50% out.png|the op 'resize'.*gpuimg magick
+in.pgm -negate out.png|ops come before the files
+resize 50% gray in.pgm out.png|put 'then' before it
+invert also reflect -v in.pgm|end the one before it with --to
+invert --to a.png also gray in.pgm|--to NAME of its own
+invert --to a.png also|'also' needs an op
+invert --to a.png --out-dir d in.pgm|only one of
+invert --to {nmae}.png in.pgm|cannot fill in '{nmae}'
+sum --to a.txt in.pgm|standard output
+invert --in-place --format png in.pgm|keeps each file's format
+invert --in-place --no-clobber in.pgm|forbids
+invert --page 3-1 in.pgm|A at most B
+mandel --page 1|reads none
+append --down --to {name}.png in.pgm|no one file
+invert --progressive in.pgm a.png|png cannot use --progressive
 CASES
     GPUIMG_DEVICE=tpu refuses 2 GPUIMG_DEVICE gpuimg init 4x4
+}
+
+@test "FORMAT:- is a standard stream" {
+    gpuimg invert in.pgm png:- | gpuimg invert png:- PGM:- | cmp - in.pgm
+    [[ $(gpuimg convert --to png:- in.pgm | gpuimg info) == *png && ! -e png:- ]]
+}
+
+@test "what is valid but probably not meant gets a warning" {
+    run --separate-stderr gpuimg invert in.pgm 100%done.png
+    [[ $status == 0 && $stderr == *warning*--to* && -e 1000one.png ]]
+    gpuimg invert --to 100%done.png in.pgm
+    cmp 100%done.png 1000one.png
+    run --separate-stderr gpuimg reflect -h --cpu --method naive in.pgm out.pgm
+    [[ $status == 0 && $stderr == *warning*--method*CPU* ]]
+}
+
+@test "a message shows what is odd in a name, and keeps its reason after a long one" {
+    run gpuimg info $'a\tb.png '
+    [[ $output == *"'a\tb.png '"*"No such file"* ]]
+    run gpuimg info "$(printf 'folder/%.0s' {1..400})x.png"
+    [[ $output == *"x.png: No such file"* ]]
 }
 
 @test "--max-pixels bounds inputs and results" {
@@ -67,7 +106,8 @@ CASES
     [[ $(gpuimg reflect --help | sed -n 1p) == *"-h swaps top and bottom, -v swaps left and right"* ]]
     [[ $(gpuimg --version) == "gpuimg "[0-9]* ]]
     mapfile -t ops < <(gpuimg --help ops | sed -n 's/^  \([a-z]*\).*/\1/p')
-    ((${#ops[@]} >= 7))
+    ((${#ops[@]} >= 7 && $(gpuimg --help | wc -l) <= 40))
+    [[ $(gpuimg --help options) == *--in-place* && $(gpuimg --help formats) == *--progressive* ]]
     for op in '' "${ops[@]}"; do
         gpuimg ${op:+"$op"} --help | grep '^  gpuimg ' >examples
         bash -eo pipefail examples >/dev/null

@@ -91,3 +91,15 @@ def assert_magick_agrees(pixels, path, levels=0):
 def assert_close(actual, expected, levels):
     assert actual.shape == expected.shape
     assert np.abs(actual.astype(float) - expected).max() <= levels
+
+
+def make(*names):
+    """Saves a small photo of a width of its own under each name."""
+    for number, name in enumerate(names):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(photo(40 + number % 50, 30)).save(name)
+    return names
+
+
+def tree(folder):
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())

@@ -7,19 +7,8 @@ from pathlib import Path
 
 import pytest
 from conftest import needs, wait_until
-from images import SAMPLES, noise, photo, to_pam
+from images import SAMPLES, make, noise, to_pam, tree
 from PIL import Image
-
-
-def make(*names):
-    for number, name in enumerate(names):
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(photo(40 + number % 50, 30)).save(name)
-    return names
-
-
-def tree(folder):
-    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
 
 
 def test_results_keep_name_and_format_and_equal_single_runs(gpuimg, cpu):
@@ -47,6 +36,41 @@ def test_recursive_keeps_the_tree_and_leaves_out_what_is_no_image(cpu):
         cpu("invert", "--recursive", "--out-dir", "in/out", "in/")
         assert tree("in/out") == ["a.JPG", "x/y/b.png"]
     assert [line.split(b"\t")[1] for line in cpu("info", "--recursive", "in/x").splitlines()] == [b"in/x/y/b.png"]
+
+
+def test_recursive_counts_what_it_passes_over(cpu):
+    make("in/a.jpg")
+    Path("in/b.jfif").write_bytes(Path("in/a.jpg").read_bytes())
+    for name in "c.CR2", "d.cr2", "README":
+        Path("in", name).write_text("1")
+    done = cpu.run("invert", "--recursive", "--out-dir", "out", "in")
+    assert done.returncode == 0 and tree("out") == ["a.jpg", "b.jfif"]
+    assert all(part in done.stderr for part in [b"2 done", b"passed over 3", b"2 .cr2", b"1 without extension"])
+
+
+def test_a_run_resumes_in_the_folder_of_its_inputs(cpu):
+    make("in/a.jpg", "in/b.jpg")
+    words = "invert --recursive --format png --skip-existing --out-dir in in".split()
+    cpu(*words)
+    Path("in/b.png").unlink()
+    Path("in/a.png").write_text("kept")
+    cpu(*words)
+    assert tree("in") == ["a.jpg", "a.png", "b.jpg", "b.png"] and Path("in/a.png").read_text() == "kept"
+
+
+def test_a_result_whose_name_changes_has_the_format_of_that_name(cpu):
+    Path(*make("x.jpg")).rename("x.gif")
+    cpu("convert", "--out-dir", "out", "x.gif")
+    assert Image.open("out/x.png").format == "PNG"
+
+
+def test_a_result_replaces_neither_the_overlay_nor_a_linked_result(cpu):
+    make("a.png", "b.png", "out/a.png")
+    before = Path("out/a.png").read_bytes()
+    assert "out/a.png" in cpu.refusal("composite", "out/a.png", "--out-dir", "out", "a.png", status=2)
+    os.symlink("a.png", "out/b.png")
+    assert "b.png" in cpu.refusal("invert", "--out-dir", "out", "a.png", "b.png", status=2)
+    assert Path("out/a.png").read_bytes() == before
 
 
 def test_files_from(cpu):
