@@ -53,7 +53,7 @@ invert also reflect -v in.pgm|end the one before it with --to
 invert --to a.png also gray in.pgm|--to NAME of its own
 invert --to a.png also|'also' needs an op
 invert --to a.png --out-dir d in.pgm|only one of
-invert --to {nmae}.png in.pgm|cannot fill in '{nmae}'
+invert --to {nmae}.png in.pgm|cannot fill in '.nmae.'
 sum --to a.txt in.pgm|standard output
 invert --in-place --format png in.pgm|keeps each file's format
 invert --in-place --no-clobber in.pgm|forbids
