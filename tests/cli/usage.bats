@@ -75,7 +75,7 @@ CASES
     [[ $status == 0 && $stderr == *warning*--to* && -e 1000one.png ]]
     gpuimg invert --to 100%done.png in.pgm
     cmp 100%done.png 1000one.png
-    run --separate-stderr gpuimg reflect -h --cpu --method naive in.pgm out.pgm
+    run --separate-stderr gpuimg reflect -h --cpu --method shared in.pgm out.pgm
     [[ $status == 0 && $stderr == *warning*--method*CPU* ]]
 }
 

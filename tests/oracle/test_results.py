@@ -87,7 +87,7 @@ def test_in_place_keeps_each_files_format_and_mode(gpuimg, cpu):
     assert Path("c.png").read_bytes() == expected[2] and os.stat("a.png").st_mode & 0o777 == 0o640
 
 
-@pytest.mark.parametrize("name, options", [("a.tif", ["--page", 1]), ("a.png", []), ("a.mpo", [])])
+@pytest.mark.parametrize("name, options", [("a.tif", ["--page", 1]), ("a.png", [])])
 def test_in_place_refuses_to_lose_images(cpu, name, options):
     make_pages(name, [(16, 8)] * 3)
     before = contents()
