@@ -39,6 +39,8 @@ const Option command_options[] = {
     {"page", 0, "N|A-B", parse_pages, COMMAND(page), .help = "take only these images of each input, from 0"},
     {"no-auto-orient", COMMAND(no_auto_orient),
      .help = "keep the stored order of the pixels, whatever EXIF says"},
+    {"stack", RUN(stack), .help = "read an npy of (planes, height, width) as one image a plane"},
+    {"indices", RUN(indices), .help = "read a palette PNG, TIFF or BMP as its indices, not its colours"},
     {"strict", RUN(strict), .help = "take a warning about an input as an error"},
     {"max-pixels", 0, "N", parse_integer, RUN(max_pixels), 1, 0x1p52,
      .help = "refuse a larger input or result (default 2^34)"},

@@ -159,7 +159,9 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
     DecodeLimits limits = {.max_pixels = settings->max_pixels,
                            .trust_size = settings->max_pixels_given,
                            .allow_text = takes_text(job),
-                           .strict = settings->strict};
+                           .strict = settings->strict,
+                           .stack = settings->stack,
+                           .indices = settings->indices};
     TRY(decoder_open(input, limits, decoder, error));
     TRY(run_images(job, *decoder, error));
     if ((*decoder)->warning[0]) run->observer->warning(input_label(job->input.path), (*decoder)->warning);

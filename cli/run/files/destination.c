@@ -52,8 +52,10 @@ static Status open_file(Destination *destination, const Shape *shape, Error *err
     if (target->naming != NAMED_BY_PATH) TRY(make_parent_folders(path, error));
     TRY(output_open(&destination->output, path, error));
     destination->output.no_clobber = settings->no_clobber;
-    return encoder_open(destination->format, &destination->output, &target->options, &destination->encoder,
-                        error);
+    TRY(encoder_open(destination->format, &destination->output, &target->options, &destination->encoder,
+                     error));
+    destination->encoder->threads = (int)settings->threads;
+    return STATUS_OK;
 }
 
 static Status refuse_second_image(const Destination *destination, Error *error) {
@@ -105,6 +107,8 @@ Status destination_commit(Destination *destination, Error *error) {
     if (!destination->encoder) return STATUS_OK;
     Status status = encoder_finish(destination->encoder, error);
     if (status == STATUS_OK) status = output_commit(&destination->output, error);
+    if (status == STATUS_OK && destination->encoder->warning[0])
+        destination->observer->warning(destination->output.name, destination->encoder->warning);
     close_file(destination);
     return status;
 }

@@ -4,11 +4,13 @@
 
 #include "cli/run/files/claims.h"
 #include "cli/run/files/names.h"
+#include "cli/run/observer.h"
 
 /* Set the members above `path`, and zero the rest. It must stay at its address. */
 typedef struct {
     const Target *target;
     const Settings *settings;
+    const Observer *observer;
     InputFile input;
     Claims *claims;
     int node;                  /* of the recipe */

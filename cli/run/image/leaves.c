@@ -25,7 +25,8 @@ static Status approach_leaf(Branch *branch, const WriteFormat *format, Error *er
 
 static Status plan_for_format(Plan *plan, const Node *node, const WriteFormat *format, Error *error) {
     plan->background = node->background;
-    return format->fit ? plan_add(plan, (Step){&conform_op, &format->fit}, error) : STATUS_OK;
+    FitShape fit = format_fit(format, &node->target.options);
+    return fit ? plan_add(plan, (Step){&conform_op, &fit}, error) : STATUS_OK;
 }
 
 static Status find_destination(Job *job, int node, const WriteFormat *format, Destination **found,
@@ -37,6 +38,7 @@ static Status find_destination(Job *job, int node, const WriteFormat *format, De
         if (!*destination) return FAIL_MEMORY(error);
         **destination = (Destination){&node_at(job, node)->target,
                                       run->settings,
+                                      run->observer,
                                       job->input,
                                       &run->claims,
                                       node,
