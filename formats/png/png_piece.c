@@ -1,13 +1,15 @@
 #include "formats/png/png_piece.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "formats/io/byte_order.h"
 #include "formats/io/deflate.h"
+#include "formats/io/huffman.h"
+#include "formats/png/png_filter.h"
 
-typedef enum { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_PAETH = 4 } Filter;
+/* From this effort on, every filter is tried on all of the piece, not two on a sample of it. */
+enum { EFFORT_FOR_ALL_FILTERS = 7 };
 
 typedef struct {
     const uint8_t *bytes;
@@ -15,16 +17,18 @@ typedef struct {
     int pixel; /* bytes, at least 1 */
 } StoredRows;
 
-int png_bit_depth(const Shape *shape) {
-    for (int bits = shape->channels == 1 ? 1 : 8; bits <= 16; bits *= 2)
-        if (shape->maxval == (1U << bits) - 1) return bits;
-    return 0;
-}
+/* One way to compress a piece, and what it makes of the sample. */
+typedef struct {
+    PngFilter filter;
+    bool has_repeats; /* if not, Huffman codes alone do as well */
+    size_t size;
+} Trial;
 
 /* The rows as PNG lays them out: big-endian, or several samples to a byte. */
-static Status store_rows(Bytes *buffer, const Shape *shape, const uint8_t *pixels, StoredRows *stored,
+static Status store_rows(Bytes *buffer, const PngLayout *layout, const uint8_t *pixels, StoredRows *stored,
                          Error *error) {
-    int bits = png_bit_depth(shape);
+    const Shape *shape = &layout->shape;
+    int bits = layout->bits;
     stored->stride = ceil_div(row_samples(shape) * bits, 8);
     stored->bytes = pixels;
     if (bits == 8) return STATUS_OK;
@@ -45,69 +49,73 @@ static Status store_rows(Bytes *buffer, const Shape *shape, const uint8_t *pixel
     return STATUS_OK;
 }
 
-static inline int16_t magnitude(int16_t value) {
-    return (int16_t)(value < 0 ? -value : value);
-}
-
-/* In 16 bits and without branches, so that it vectorises. */
-static void filter_paeth(const uint8_t *row, const uint8_t *above, uint8_t *restrict out, int64_t size,
-                         int pixel) {
-    for (int i = 0; i < pixel; i++)
-        out[i] = (uint8_t)(row[i] - above[i]);
-    for (int64_t i = pixel; i < size; i++) {
-        int16_t left = row[i - pixel], up = above[i], corner = above[i - pixel];
-        int16_t from_left = magnitude((int16_t)(up - corner)), from_up = magnitude((int16_t)(left - corner));
-        int16_t from_corner = magnitude((int16_t)(left + up - 2 * corner));
-        int16_t nearest = from_up <= from_corner ? up : corner,
-                least = from_up <= from_corner ? from_up : from_corner;
-        out[i] = (uint8_t)(row[i] - (from_left <= least ? left : nearest));
-    }
-}
-
-static Status filter_rows(const StoredRows *stored, Filter filter, Bytes *filtered, Error *error) {
+static Status filter_rows(const StoredRows *stored, PngFilter filter, Bytes *filtered, Error *error) {
     filtered->size = 0;
     uint8_t *out = bytes_extend(filtered, (size_t)(stored->rows * (stored->stride + 1)));
     if (!out) return FAIL_MEMORY(error);
     const uint8_t *row = stored->bytes;
     for (int64_t y = 0; y < stored->rows; y++, row += stored->stride, out += stored->stride) {
         /* The row above a piece's first belongs to another thread. */
-        Filter used = filter == FILTER_PAETH && y == 0 ? FILTER_SUB : filter;
+        PngFilter used = filter > FILTER_SUB && y == 0 ? FILTER_SUB : filter;
         *out++ = (uint8_t)used;
-        if (used == FILTER_PAETH)
-            filter_paeth(row, row - stored->stride, out, stored->stride, stored->pixel);
-        else
-            memcpy(out, row, (size_t)stored->stride);
-        for (int64_t i = stored->pixel; used == FILTER_SUB && i < stored->stride; i++)
-            out[i] = (uint8_t)(row[i] - row[i - stored->pixel]);
+        png_filter_row(used, row, y > 0 ? row - stored->stride : row, stored->stride, stored->pixel, out);
     }
     return STATUS_OK;
 }
 
-/* Keeps the result if it is the first or the smallest. */
-static Status attempt(PngPiece *piece, const StoredRows *stored, Filter filter, int level, Error *error) {
+/* Returns slices from all over the filtered piece, or the piece itself if it is small. */
+static const Bytes *take_sample(PngPiece *piece) {
+    enum { SLICES = 5, SLICE_BYTES = 4 << 10 };
+    const Bytes *all = &piece->filtered;
+    if (all->size <= (size_t)2 * SLICES * SLICE_BYTES) return all;
+    piece->sample.size = 0;
+    for (size_t i = 0; i < SLICES; i++)
+        bytes_append(&piece->sample, all->data + (all->size - SLICE_BYTES) / SLICES * (i + 1), SLICE_BYTES);
+    return &piece->sample;
+}
+
+/* Leaves the piece filtered, and replaces `best` if this filter does better. */
+static Status try_filter(PngPiece *piece, const StoredRows *stored, PngFilter filter, int64_t effort,
+                         Trial *best, Error *error) {
     TRY(filter_rows(stored, filter, &piece->filtered, error));
-    piece->other.size = 0;
-    TRY(deflate_raw(piece->filtered.data, piece->filtered.size, level, &piece->other, error));
-    if (piece->compressed.size > 0 && piece->compressed.size <= piece->other.size) return STATUS_OK;
-    Bytes beaten = piece->compressed;
-    piece->compressed = piece->other;
-    piece->other = beaten;
-    piece->raw_size = piece->filtered.size;
-    piece->adler = libdeflate_adler32(1, piece->filtered.data, piece->raw_size);
+    const Bytes *sample = effort >= EFFORT_FOR_ALL_FILTERS ? &piece->filtered : take_sample(piece);
+    TRY(bytes_status(sample, error));
+    piece->compressed.size = 0;
+    TRY(deflate_raw(sample->data, sample->size, (int)clamp64(effort, 1, DEFLATE_THOROUGH), &piece->compressed,
+                    error));
+    /* At a low effort, looking for repeats must save an eighth to be worth its time. */
+    size_t without = huffman_block_size(sample->data, sample->size), with = piece->compressed.size;
+    Trial trial = {filter, with + (effort <= DEFLATE_FAST ? without / 8 : 0) < without};
+    trial.size = trial.has_repeats ? with : without;
+    if (trial.size < best->size) *best = trial;
     return STATUS_OK;
 }
 
-Status png_piece_compress(PngPiece *piece, const Shape *shape, const uint8_t *pixels, int64_t rows,
+Status png_piece_compress(PngPiece *piece, const PngLayout *layout, const uint8_t *pixels, int64_t rows,
                           Error *error) {
-    StoredRows stored = {.rows = rows, .pixel = pixel_bytes(shape)};
-    TRY(store_rows(&piece->stored, shape, pixels, &stored, error));
+    int64_t effort = layout->effort;
+    StoredRows stored = {.rows = rows, .pixel = pixel_bytes(&layout->shape)};
+    TRY(store_rows(&piece->stored, layout, pixels, &stored, error));
+    /* Paeth suits photographs. Drawings and palettes, which have repeats, often do better unfiltered. */
+    Trial best = {.size = SIZE_MAX};
+    PngFilter last = FILTER_PAETH;
+    TRY(try_filter(piece, &stored, last, effort, &best, error));
+    for (PngFilter filter = FILTER_NONE; filter < FILTER_PAETH; filter++)
+        if (effort >= EFFORT_FOR_ALL_FILTERS ||
+            (filter == FILTER_NONE && (effort > DEFLATE_FAST || (effort > 0 && best.has_repeats))))
+            TRY(try_filter(piece, &stored, last = filter, effort, &best, error));
+    if (last != best.filter) TRY(filter_rows(&stored, best.filter, &piece->filtered, error));
+
+    const Bytes *raw = &piece->filtered;
+    piece->raw_size = raw->size;
+    piece->adler = libdeflate_adler32(1, raw->data, raw->size);
     piece->compressed.size = 0;
-    TRY(attempt(piece, &stored, FILTER_PAETH, DEFLATE_FAST, error));
-    /* Photographs gain little from more effort. Drawings, which shrink far more, gain much at little cost. */
-    if (piece->compressed.size < piece->raw_size / 6) {
-        TRY(attempt(piece, &stored, FILTER_PAETH, DEFLATE_THOROUGH, error));
-        TRY(attempt(piece, &stored, FILTER_NONE, DEFLATE_THOROUGH, error));
-    }
+    if (!best.has_repeats && effort < EFFORT_FOR_ALL_FILTERS)
+        return huffman_block(raw->data, raw->size, &piece->compressed, error);
+    /* What shrinks tenfold is a drawing, whose long repeats make a thorough search quick. */
+    bool is_drawing = effort == DEFLATE_FAST && best.size * 10 < take_sample(piece)->size;
+    TRY(deflate_raw(raw->data, raw->size, is_drawing ? DEFLATE_THOROUGH : deflate_level(effort),
+                    &piece->compressed, error));
     return deflate_leave_open(&piece->compressed, error);
 }
 
@@ -115,5 +123,5 @@ void png_piece_free(PngPiece *piece) {
     bytes_free(&piece->compressed);
     bytes_free(&piece->stored);
     bytes_free(&piece->filtered);
-    bytes_free(&piece->other);
+    bytes_free(&piece->sample);
 }

@@ -1,120 +1,123 @@
-#include <png.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "formats/core/exif.h"
-#include "formats/io/byte_order.h"
 #include "formats/png/png.h"
+#include "formats/png/png_filter.h"
+#include "formats/png/png_header.h"
+#include "formats/png/png_stream.h"
+#include "ops/core/buffer.h"
+
+enum { BATCH_BYTES = 256 << 10 };
+
+/* A line is a stored row behind the byte that names its filter. Lines are inflated a batch at a time. */
+typedef struct {
+    Buffer batch;        /* the line before the batch, and then the batch */
+    int64_t size, left;  /* of a line; and the lines that are not yet inflated */
+    int64_t used, count; /* lines of the batch */
+} Lines;
 
 typedef struct {
     Decoder base;
-    png_structp png;
-    png_infop info;
-    Error *error;
-    int passes;
-    bool reached_end;
+    PngHeader header;
+    Lines lines;
+    Buffer row; /* of one pass of an interlaced image */
+    PngStream stream;
 } PngDecoder;
-
-/* Opens every function that calls libpng. */
-#define PNG_CATCH(decoder, target)                                                                             \
-    (decoder)->error = (target);                                                                               \
-    if (setjmp(png_jmpbuf((decoder)->png)) != 0) return STATUS_FAILED
 
 /* The rest of the signature is libpng's to check: it names the damage that a text-mode transfer does. */
 static bool recognise(Input *input) {
     return input_starts_with(input, PNG_SIGNATURE, 4);
 }
 
-static void on_error(png_structp png, png_const_charp message) {
-    error_set(((PngDecoder *)png_get_error_ptr(png))->error, "damaged PNG: %s", message);
-    png_longjmp(png, 1);
+static int64_t batch_lines(const Lines *lines) {
+    return min64(ceil_div(BATCH_BYTES, lines->size), lines->left);
 }
 
-static void on_warning(png_structp png, png_const_charp message) {}
-
-static void read_bytes(png_structp png, png_bytep to, size_t size) {
-    PngDecoder *decoder = png_get_io_ptr(png);
-    if (input_read(decoder->base.input, to, size) == size) return;
-    input_truncated(decoder->base.input, "the PNG data", decoder->error);
-    png_longjmp(png, 1);
+static Status begin_lines(PngDecoder *decoder, int64_t width, int64_t height, Error *error) {
+    Lines *lines = &decoder->lines;
+    *lines =
+        (Lines){lines->batch, 1 + ceil_div(width * decoder->header.samples * decoder->header.bits, 8), height};
+    TRY(buffer_reserve(&lines->batch, (1 + batch_lines(lines)) * lines->size, error));
+    memset(lines->batch.data, 0, (size_t)lines->size);
+    return STATUS_OK;
 }
 
-static void decode_rows(PngDecoder *decoder, RowRange rows, uint8_t *pixels) {
-    const Shape *shape = &decoder->base.rows.shape;
-    if (rows.first == 0) png_read_update_info(decoder->png, decoder->info);
-    for (int pass = 0; pass < decoder->passes; pass++)
-        for (int64_t i = 0; i < row_count(rows); i++)
-            png_read_row(decoder->png, pixels + i * row_bytes(shape), NULL);
-    decoder->reached_end = rows.end == shape->height;
-    if (decoder->reached_end) png_read_end(decoder->png, NULL);
+static Status read_line(PngDecoder *decoder, int64_t width, uint8_t *out, Error *error) {
+    Lines *lines = &decoder->lines;
+    const PngHeader *header = &decoder->header;
+    if (lines->used == lines->count) {
+        memmove(lines->batch.data, lines->batch.data + lines->count * lines->size, (size_t)lines->size);
+        lines->used = 0;
+        lines->count = batch_lines(lines);
+        lines->left -= lines->count;
+        TRY(png_stream_read(&decoder->stream, lines->batch.data + lines->size, lines->count * lines->size,
+                            error));
+    }
+    uint8_t *line = lines->batch.data + ++lines->used * lines->size;
+    if (line[0] >= FILTER_COUNT) return FAIL(error, "damaged PNG: a row has an unknown filter");
+    png_unfilter_row(line[0], line + 1, line + 1 - lines->size, lines->size - 1,
+                     (header->samples * header->bits + 7) / 8);
+    png_header_expand(header, line + 1, width, out);
+    return STATUS_OK;
 }
 
 static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
     PngDecoder *decoder = (PngDecoder *)reader;
-    PNG_CATCH(decoder, error);
-    decode_rows(decoder, rows, pixels);
-    return STATUS_OK;
+    const Shape *shape = &reader->shape;
+    if (rows.first == 0) TRY(begin_lines(decoder, shape->width, shape->height, error));
+    for (int64_t i = 0; i < row_count(rows); i++)
+        TRY(read_line(decoder, shape->width, pixels + i * row_bytes(shape), error));
+    return rows.end == shape->height ? png_stream_finish(&decoder->stream, error) : STATUS_OK;
 }
 
+/* An interlaced image is seven smaller ones, each a grid of its pixels. */
 static Status decode_interlaced(Decoder *base, Error *error) {
-    TRY(decoder_allocate_whole(base, error));
-    return read_rows(&base->rows, all_rows(&base->rows.shape), base->whole, error);
-}
-
-static void read_metadata(PngDecoder *decoder) {
-    Metadata *metadata = &decoder->base.metadata;
-    png_uint_32 x = 0, y = 0, size = 0;
-    int unit = 0, compression = 0;
-    png_charp name = NULL;
-    png_bytep bytes = NULL;
-    if (png_get_pHYs(decoder->png, decoder->info, &x, &y, &unit) && unit == PNG_RESOLUTION_METER)
-        metadata->x_dpi = x * METRES_PER_INCH, metadata->y_dpi = y * METRES_PER_INCH;
-    if (png_get_iCCP(decoder->png, decoder->info, &name, &compression, &bytes, &size))
-        bytes_append(&metadata->icc, bytes, size);
-    if (png_get_eXIf_1(decoder->png, decoder->info, &size, &bytes)) exif_read(bytes, size, metadata);
-}
-
-static Status read_header(PngDecoder *decoder, Error *error) {
-    PNG_CATCH(decoder, error);
-    png_set_read_fn(decoder->png, decoder, read_bytes);
-    png_set_user_limits(decoder->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_option(decoder->png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-    png_read_info(decoder->png, decoder->info);
-    png_set_expand(decoder->png);
-    if (!HOST_IS_BIG_ENDIAN) png_set_swap(decoder->png);
-    decoder->passes = png_set_interlace_handling(decoder->png);
-    read_metadata(decoder);
-    return STATUS_OK;
-}
-
-static void close_decoder(Decoder *base) {
+    static const struct Grid {
+        int x, y, across, down;
+    } grids[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+                 {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
     PngDecoder *decoder = (PngDecoder *)base;
-    png_destroy_read_struct(&decoder->png, &decoder->info, NULL);
+    const Shape *shape = &base->rows.shape;
+    int64_t pixel = pixel_bytes(shape);
+    TRY(decoder_allocate_whole(base, error));
+    TRY(buffer_reserve(&decoder->row, row_bytes(shape), error));
+    for (const struct Grid *grid = grids; grid < grids + COUNT_OF(grids); grid++) {
+        if (grid->x >= shape->width || grid->y >= shape->height) continue;
+        int64_t width = ceil_div(shape->width - grid->x, grid->across);
+        TRY(begin_lines(decoder, width, ceil_div(shape->height - grid->y, grid->down), error));
+        for (int64_t y = grid->y; y < shape->height; y += grid->down) {
+            uint8_t *first = base->whole + y * row_bytes(shape) + grid->x * pixel;
+            TRY(read_line(decoder, width, grid->across == 1 ? first : decoder->row.data, error));
+            for (int64_t x = 0; grid->across > 1 && x < width; x++)
+                memcpy(first + x * grid->across * pixel, decoder->row.data + x * pixel, (size_t)pixel);
+        }
+    }
+    return png_stream_finish(&decoder->stream, error);
 }
 
 static Status open_image(Decoder *base, Error *error) {
     PngDecoder *decoder = (PngDecoder *)base;
-    close_decoder(base);
-    decoder->reached_end = false;
-    decoder->error = error;
-    png_structp png = decoder->png =
-        png_create_read_struct(PNG_LIBPNG_VER_STRING, decoder, on_error, on_warning);
-    png_infop info = decoder->info = png_create_info_struct(png);
-    if (!info) return FAIL_MEMORY(error);
-    TRY(read_header(decoder, error));
-
-    int type = png_get_color_type(png, info);
-    bool alpha = type & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS);
+    decoder->lines.batch.memory = decoder->row.memory = &host_memory;
+    TRY(png_header_read(base, &decoder->header, error));
+    TRY(decoder_set_compressed_shape(base, decoder->header.shape, error));
+    png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size);
+    png_stream_find_late_metadata(&decoder->stream);
     base->rows.read = read_rows;
-    if (decoder->passes > 1) decoder_read_whole(base, decode_interlaced);
-    Shape shape = picture_shape(png_get_image_width(png, info), png_get_image_height(png, info),
-                                (type & PNG_COLOR_MASK_COLOR ? 3 : 1) + alpha,
-                                png_get_bit_depth(png, info) == 16 ? 65535 : 255);
-    return decoder_set_compressed_shape(base, shape, error);
+    if (decoder->header.is_interlaced) decoder_read_whole(base, decode_interlaced);
+    return STATUS_OK;
 }
 
 /* ffmpeg's image2pipe sends one PNG after another. */
 static Status advance(Decoder *base, bool *found, Error *error) {
-    *found = ((PngDecoder *)base)->reached_end && recognise(base->input);
+    PngStream *stream = &((PngDecoder *)base)->stream;
+    png_stream_skip(stream);
+    *found = stream->has_ended && recognise(base->input);
     return STATUS_OK;
+}
+
+static void close_decoder(Decoder *base) {
+    buffer_free(&((PngDecoder *)base)->lines.batch);
+    buffer_free(&((PngDecoder *)base)->row);
 }
 
 const ReadFormat png_reader = {

@@ -1,17 +1,42 @@
 /* The pixels are one zlib stream, made of pieces that threads compress apart, each in an IDAT of its own. */
 #include <libdeflate.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
+#include "formats/core/gather.h"
 #include "formats/io/byte_order.h"
 #include "formats/io/deflate.h"
 #include "formats/png/png.h"
 #include "formats/png/png_piece.h"
+#include "formats/png/png_reduce.h"
+#include "ops/core/pool.h"
+
+enum { BEST_EFFORT = 9 };
 
 typedef struct {
-    Encoder base;
-    uint32_t adler; /* of the stream so far */
+    int64_t colors, effort;
+    bool no_dither, unscaled;
+} PngParams;
+
+static const PngParams defaults = {.effort = DEFLATE_FAST};
+
+static const Option options[] = {
+    {"colors", 0, "N", parse_integer, offsetof(PngParams, colors), 2, MAX_PALETTE_COLORS,
+     .help = "use a palette of at most N colours"},
+    {"no-dither", .offset = offsetof(PngParams, no_dither),
+     .help = "give each pixel the palette's nearest colour"},
+    EFFORT_OPTION(offsetof(PngParams, effort)),
+    UNSCALED_OPTION(offsetof(PngParams, unscaled)),
+    {0},
+};
+
+typedef struct {
+    GatherEncoder gather; /* used only where the whole picture decides how it is stored */
+    PngLayout layout;
+    Palette palette; /* empty if there is none */
+    uint32_t adler;  /* of the stream so far */
 } PngEncoder;
 
 /* In what encode() gives write(), this stands before each IDAT. */
@@ -37,11 +62,11 @@ static void append_chunk(Bytes *out, const char *type, const void *data, size_t 
 
 static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
                           Error *error) {
-    const Shape *shape = &((const Encoder *)writer)->shape;
+    const PngLayout *layout = &((const PngEncoder *)writer)->layout;
     PngPiece piece = {0};
     Status status = STATUS_OK;
     for (int64_t y = 0; y < row_count(rows) && status == STATUS_OK; y += writer->row_multiple) {
-        status = png_piece_compress(&piece, shape, pixels + y * row_bytes(shape),
+        status = png_piece_compress(&piece, layout, pixels + y * row_bytes(&layout->shape),
                                     min64(writer->row_multiple, row_count(rows) - y), error);
         PieceLabel label = {piece.adler, piece.raw_size, piece.compressed.size + CHUNK_OVERHEAD};
         bytes_append(encoded, &label, sizeof label);
@@ -57,7 +82,7 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *data, 
     for (size_t at = 0; at < size; at += sizeof label + label.chunk_size) {
         memcpy(&label, data + at, sizeof label);
         encoder->adler = (uint32_t)adler32_combine(encoder->adler, label.adler, (z_off_t)label.raw_size);
-        TRY(output_write(encoder->base.output, data + at + sizeof label, label.chunk_size, error));
+        TRY(output_write(encoder->gather.base.output, data + at + sizeof label, label.chunk_size, error));
     }
     return STATUS_OK;
 }
@@ -69,7 +94,7 @@ static Status end_image(RowWriter *writer, Error *error) {
     Bytes out = {0};
     append_chunk(&out, "IDAT", ending, sizeof ending);
     append_chunk(&out, "IEND", "", 0);
-    return output_write_and_free(encoder->base.output, &out, error);
+    return output_write_and_free(encoder->gather.base.output, &out, error);
 }
 
 static void append_metadata(Bytes *out, const Metadata *metadata) {
@@ -89,31 +114,175 @@ static void append_metadata(Bytes *out, const Metadata *metadata) {
         store_number(per_metre + 4, 4, true, (uint32_t)lround(metadata->y_dpi / METRES_PER_INCH));
         append_chunk(out, "pHYs", per_metre, sizeof per_metre);
     }
+    if (metadata->exif.size > 0) append_chunk(out, "eXIf", metadata->exif.data, metadata->exif.size);
+    if (metadata->xmp.size > 0) {
+        Bytes text = {0};
+        bytes_append(&text, PNG_XMP_LABEL, sizeof PNG_XMP_LABEL);
+        bytes_append(&text, metadata->xmp.data, metadata->xmp.size);
+        out->out_of_memory |= text.out_of_memory;
+        append_chunk(out, "iTXt", text.data, text.size);
+        bytes_free(&text);
+    }
 }
 
-static Status begin_image(Encoder *base, Error *error) {
-    static const uint8_t color_types[] = {0, 4, 2, 6};
-    const Shape *shape = &base->shape;
-    ((PngEncoder *)base)->adler = 1;
-    base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, row_bytes(shape));
-    base->rows.encode = encode_rows;
-    base->rows.write = write_rows;
-    base->rows.end = end_image;
+static void append_palette(Bytes *out, const Palette *palette) {
+    uint8_t colors[MAX_PALETTE_COLORS][3] = {{0}}, alphas[MAX_PALETTE_COLORS];
+    size_t alpha_count = 0;
+    for (size_t i = 0; i < (size_t)palette->count; i++) {
+        memcpy(colors[i], palette->colors[i], 3);
+        alphas[i] = palette->colors[i][3];
+        if (alphas[i] < 255) alpha_count = i + 1;
+    }
+    append_chunk(out, "PLTE", colors, 3 * (size_t)palette->count);
+    if (alpha_count > 0) append_chunk(out, "tRNS", alphas, alpha_count);
+}
 
-    uint8_t header[13] = {[8] = (uint8_t)png_bit_depth(shape), [9] = color_types[shape->channels - 1]};
+static Status write_header(PngEncoder *encoder, Error *error) {
+    enum { WITH_PALETTE = 3 };
+    static const uint8_t color_types[] = {0, 4, 2, 6};
+    const Shape *shape = &encoder->layout.shape;
+    bool has_palette = encoder->palette.count > 0;
+    uint8_t header[13] = {[8] = (uint8_t)encoder->layout.bits,
+                          [9] = has_palette ? WITH_PALETTE : color_types[shape->channels - 1]};
     store_number(header, 4, true, (uint32_t)shape->width);
     store_number(header + 4, 4, true, (uint32_t)shape->height);
     Bytes out = {0};
     bytes_append(&out, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
     append_chunk(&out, "IHDR", header, sizeof header);
-    append_metadata(&out, &base->metadata);
+    append_metadata(&out, &encoder->gather.base.metadata);
+    if (has_palette) append_palette(&out, &encoder->palette);
     append_chunk(&out, "IDAT", "\x78\x01", 2); /* zlib's header */
-    return output_write_and_free(base->output, &out, error);
+    encoder->adler = 1;
+    /* A piece cannot refer to the one before it, so at a high effort there are fewer of them. */
+    encoder->gather.base.rows.row_multiple = ceil_div(
+        (int64_t)DEFLATE_PIECE_BYTES * (encoder->layout.effort > DEFLATE_THOROUGH ? 4 : 1), row_bytes(shape));
+    return output_write_and_free(encoder->gather.base.output, &out, error);
+}
+
+/* Replaces the gathered pixels with indices, if --colors asks for a palette or one loses nothing. */
+static Status choose_palette(PngEncoder *encoder, Error *error) {
+    enum { WORTH_IT_FOR_GRAY = 16 };
+    Encoder *base = &encoder->gather.base;
+    const PngParams *params = base->params;
+    const Shape *shape = &encoder->layout.shape;
+    bool has_gray_profile = color_channels(shape) == 1 && base->metadata.icc.size > 0;
+    if (!params->colors && (shape->maxval != 255 || params->unscaled || has_gray_profile)) return STATUS_OK;
+    if (has_gray_profile) {
+        encoder_warn(base, "the input's gray profile is dropped, because a PNG with a palette cannot hold one");
+        bytes_free(&base->metadata.icc);
+    }
+    uint8_t *pixels = encoder->gather.pixels, *indices = malloc((size_t)(shape->width * shape->height));
+    if (!indices) return FAIL_MEMORY(error);
+    Status status = STATUS_OK;
+    if (params->colors)
+        status =
+            quantize(shape, pixels, (int)params->colors, !params->no_dither, &encoder->palette, indices, error);
+    else if (!find_exact_palette(shape, pixels, shape->channels == 1 ? WORTH_IT_FOR_GRAY : MAX_PALETTE_COLORS,
+                                 &encoder->palette, indices))
+        encoder->palette.count = 0;
+    if (status == STATUS_OK && encoder->palette.count > 0) {
+        encoder->gather.pixels = indices;
+        encoder->layout.shape.channels = 1;
+        encoder->layout.bits = png_index_bits(&encoder->palette);
+    }
+    free(encoder->gather.pixels == indices ? pixels : indices);
+    return status;
+}
+
+/* One piece of a gathered picture, for one thread. */
+typedef struct {
+    const PngEncoder *encoder;
+    RowRange rows;
+    Bytes encoded;
+    Status status;
+    Error error;
+} Task;
+
+static void run_task(void *tasks, int index) {
+    Task *task = (Task *)tasks + index;
+    const GatherEncoder *gather = &task->encoder->gather;
+    task->encoded.size = 0;
+    task->status = encode_rows(&gather->base.rows, task->rows,
+                               gather->pixels + task->rows.first * row_bytes(&task->encoder->layout.shape),
+                               &task->encoded, &task->error);
+    if (task->status == STATUS_OK) task->status = bytes_status(&task->encoded, &task->error);
+}
+
+static Status write_pieces(PngEncoder *encoder, Task *tasks, Error *error) {
+    Encoder *base = &encoder->gather.base;
+    for (int64_t y = 0; y < base->shape.height;) {
+        int count = 0;
+        for (; count < base->threads && y < base->shape.height; y = tasks[count++].rows.end) {
+            tasks[count].encoder = encoder;
+            tasks[count].rows = (RowRange){y, min64(y + base->rows.row_multiple, base->shape.height)};
+        }
+        pool_run(count, run_task, tasks);
+        for (const Task *task = tasks; task < tasks + count; task++) {
+            if (task->status != STATUS_OK) return FAIL(error, "%s", task->error.cause);
+            TRY(write_rows(&base->rows, task->rows, task->encoded.data, task->encoded.size, error));
+        }
+    }
+    return end_image(&base->rows, error);
+}
+
+static Status write_gathered(GatherEncoder *gather, Error *error) {
+    PngEncoder *encoder = (PngEncoder *)gather;
+    /* A colour profile cannot go with gray pixels. */
+    png_drop_idle_channels(&encoder->layout.shape, gather->pixels, gather->base.metadata.icc.size == 0);
+    TRY(choose_palette(encoder, error));
+    TRY(write_header(encoder, error));
+    Task *tasks = calloc((size_t)gather->base.threads, sizeof *tasks);
+    if (!tasks) return FAIL_MEMORY(error);
+    Status status = write_pieces(encoder, tasks, error);
+    for (int i = 0; i < gather->base.threads; i++)
+        bytes_free(&tasks[i].encoded);
+    free(tasks);
+    return status;
+}
+
+/* Returns 1, 2, 4, 8 or 16; 0 if PNG cannot hold the maxval. */
+static int bit_depth(const Shape *shape) {
+    for (int bits = shape->channels == 1 ? 1 : 8; bits <= 16; bits *= 2)
+        if (shape->maxval == (1U << bits) - 1) return bits;
+    return 0;
+}
+
+static Status begin_image(Encoder *base, Error *error) {
+    PngEncoder *encoder = (PngEncoder *)base;
+    const PngParams *params = base->params;
+    if (params->colors && params->unscaled)
+        return FAIL(error, "--colors changes the samples, so it cannot go with --unscaled");
+    Shape shape = params->unscaled ? fit_full_range(base->shape) : base->shape;
+    encoder->layout = (PngLayout){shape, bit_depth(&shape), params->effort};
+    if (params->colors || params->effort == BEST_EFFORT)
+        return gather_image(&encoder->gather, write_gathered, error);
+    base->rows.encode = encode_rows;
+    base->rows.write = write_rows;
+    base->rows.end = end_image;
+    return write_header(encoder, error);
 }
 
 static Shape fit(Shape picture) {
-    return png_bit_depth(&picture) ? picture : fit_full_range(picture);
+    return bit_depth(&picture) ? picture : fit_full_range(picture);
+}
+
+static Shape fit_palette(Shape picture) {
+    return picture_shape(picture.width, picture.height, picture.channels, 255);
+}
+
+static FitShape choose_fit(const FormatOptions *given) {
+    if (format_options_have(given, "colors")) return fit_palette;
+    return format_options_have(given, "unscaled") ? NULL : fit;
 }
 
 const WriteFormat png_writer = {
-    .name = "png", .state_size = sizeof(PngEncoder), .fit = fit, .begin_image = begin_image};
+    .name = "png",
+    .state_size = sizeof(PngEncoder),
+    .fit = fit,
+    .choose_fit = choose_fit,
+    .options = options,
+    .params_size = sizeof defaults,
+    .defaults = &defaults,
+    .begin_image = begin_image,
+    .close = gather_close,
+};
