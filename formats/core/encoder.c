@@ -68,6 +68,11 @@ Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *me
     const char *warning = NULL;
     TRY(keep_result_metadata(&encoder->metadata, shape, &encoder->choice, &warning, error));
     if (warning) encoder_warn(encoder, "%s", warning);
+    if (has_data_channel(shape) && !encoder->format->holds_data_channel && !encoder->format->holds_arrays)
+        encoder_warn(
+            encoder,
+            "the last channel is data, and %s can only call it alpha; TIFF, PAM and npy keep it as it is",
+            encoder->format->name);
     bool holds_tags = encoder->format->holds_tags,
          chose_nothing = !encoder->choice.keep && !encoder->choice.strip;
     if (metadata->tags.size > 0 && holds_tags && chose_nothing)

@@ -83,7 +83,7 @@ static Shape fit_ppm(Shape picture) {
 
 #define NETPBM_WRITER                                                                                          \
     .state_size = sizeof(RasterEncoder), .params_size = sizeof(bool), .holds_many = true,                      \
-    .begin_image = begin_image
+    .holds_data_channel = true, .begin_image = begin_image
 
 const WriteFormat pnm_writer = {.name = "pnm", .options = options, NETPBM_WRITER};
 const WriteFormat pbm_writer = {.name = "pbm", .options = options, .fit = fit_pbm, NETPBM_WRITER};

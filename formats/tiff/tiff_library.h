@@ -1,34 +1,28 @@
 /* libtiff, loaded on first use: linking it and its dozen dependencies would double every command's start-up. */
 #pragma once
 
-#include "formats/tiff/tiff.h"
-
-#if HAVE_TIFF
 #include <tiffio.h>
 
-#define LIBTIFF_FUNCTIONS(X)                                                                                   \
-    X(Cleanup)                                                                                                 \
-    X(ClientOpen)                                                                                              \
-    X(FdOpen)                                                                                                  \
-    X(GetField)                                                                                                \
-    X(GetFieldDefaulted)                                                                                       \
-    X(IsTiled)                                                                                                 \
-    X(LastDirectory)                                                                                           \
-    X(ReadDirectory)                                                                                           \
-    X(ReadEncodedStrip)                                                                                        \
-    X(ReadEncodedTile)                                                                                         \
-    X(ReadRGBAImageOriented)                                                                                   \
-    X(SetErrorHandler)                                                                                         \
-    X(SetField)                                                                                                \
-    X(SetWarningHandler)                                                                                       \
-    X(WriteDirectory)                                                                                          \
-    X(WriteRawStrip)
+#include "ops/core/library.h"
 
-#define LIBTIFF_MEMBER(name) __typeof__(TIFF##name) *(name);
-extern struct Libtiff { LIBTIFF_FUNCTIONS(LIBTIFF_MEMBER) } libtiff;
+/* clang-format off */
+#define LIBTIFF_FUNCTIONS(X) \
+    X(TIFFCleanup) X(TIFFClientOpen) X(TIFFCurrentDirOffset) X(TIFFFdOpen) X(TIFFGetField) \
+    X(TIFFGetFieldDefaulted) X(TIFFGetStrileOffset) X(TIFFIsBigEndian) X(TIFFIsBigTIFF) X(TIFFIsTiled) \
+    X(TIFFLastDirectory) X(TIFFMergeFieldInfo) X(TIFFNumberOfDirectories) X(TIFFReadDirectory) \
+    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRewriteDirectory) \
+    X(TIFFSetDirectory) X(TIFFSetErrorHandler) X(TIFFSetField) X(TIFFSetWarningHandler) X(TIFFUnsetField) \
+    X(TIFFWriteDirectory) X(TIFFWriteEncodedStrip) X(TIFFWriteRawStrip)
+/* clang-format on */
+
+extern struct Libtiff { LIBTIFF_FUNCTIONS(LIBRARY_POINTER) } libtiff;
 
 Status libtiff_load(Error *error);
 
-/* The last error on this thread. */
+/* Returns libtiff's last error on this thread. */
 const char *libtiff_message(void);
-#endif
+
+/* libtiff carries on after some damage, such as bad JPEG or fax data or too few offsets of strips.
+ * Returns the first such complaint on
+ * this thread since the last call, or NULL. The text lasts until libtiff is next called. */
+const char *libtiff_take_damage(void);

@@ -1,21 +1,42 @@
-/* Strips are deflated here, in parallel, and libtiff lays out the file. */
-#include "formats/tiff/tiff_library.h"
-
-#if HAVE_TIFF
+/* libtiff lays out the file. Strips are deflated here, in parallel; it does the other compressions itself. */
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "formats/core/int16.h"
 #include "formats/io/deflate.h"
+#include "formats/tiff/tiff.h"
+#include "formats/tiff/tiff_exif.h"
+#include "formats/tiff/tiff_tags.h"
 #include "ops/core/simd.h"
 
 #define CLASSIC_TIFF_BYTES INT64_C(4000000000)
 
+typedef enum { AS_PLAIN, AS_LZW, AS_DEFLATE, AS_ZSTD, AS_FAX } Compression;
+
+typedef struct {
+    int compression;
+    int64_t effort;
+    bool unscaled;
+} TiffParams;
+
+static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST};
+
+static const Option options[] = {
+    {"compression", 0, "C", parse_choice, offsetof(TiffParams, compression),
+     .choices = (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", NULL},
+     .help = "none, lzw, deflate (the default), zstd, or g4, which makes the image black and white"},
+    EFFORT_OPTION(offsetof(TiffParams, effort)),
+    UNSCALED_OPTION(offsetof(TiffParams, unscaled)),
+    {0},
+};
+
 typedef struct {
     Encoder base;
     TIFF *tiff;
-    int spool; /* libtiff must seek, so for a pipe the file is made in memory; else 0 */
+    int spool;               /* libtiff must seek, so for a pipe the file is made in memory; else 0 */
+    int64_t pages_described; /* by the ImageJ or OME description that was kept, or 0 */
 } TiffEncoder;
 
 static Status checked(const TiffEncoder *encoder, bool succeeded, Error *error) {
@@ -25,6 +46,24 @@ static Status checked(const TiffEncoder *encoder, bool succeeded, Error *error) 
     else
         error_set(error, "cannot write TIFF: %s (past 4 GiB, use --format bigtiff)", libtiff_message());
     return encoder_failed(&encoder->base, error);
+}
+
+static Compression compression_of(const Encoder *encoder) {
+    return ((const TiffParams *)encoder->params)->compression;
+}
+
+static int stored_bits(const Encoder *encoder) {
+    return compression_of(encoder) == AS_FAX ? 1 : 8 * stored_sample_bytes(&encoder->shape);
+}
+
+static int64_t stored_stride(const Encoder *encoder) {
+    return ceil_div(row_samples(&encoder->shape) * stored_bits(encoder), 8);
+}
+
+/* Many readers have no predictor for wider samples. */
+static bool uses_predictor(const Encoder *encoder) {
+    return is_picture(&encoder->shape) && compression_of(encoder) != AS_PLAIN &&
+           compression_of(encoder) != AS_FAX;
 }
 
 /* TIFF's horizontal predictor. */
@@ -38,15 +77,41 @@ static inline void store_differences(const Shape *shape, const uint8_t *pixels, 
     }
 }
 
-/* Each strip is its size, then its bytes. */
-static Status encode_strip(const Shape *shape, const uint8_t *pixels, int64_t rows, Bytes *scratch,
-                           Bytes *encoded, Error *error) {
-    scratch->size = 0;
+/* A fax has 1 for black. */
+static void store_bits(int64_t width, const uint8_t *pixels, int64_t rows, uint8_t *out) {
+    int64_t stride = ceil_div(width, 8);
+    memset(out, 0, (size_t)(rows * stride));
+    for (int64_t y = 0; y < rows; y++)
+        for (int64_t x = 0; x < width; x++)
+            out[y * stride + x / 8] |= (uint8_t)(!*pixels++ << (7 - x % 8));
+}
+
+/* Lays out rows as the compressor takes them. libtiff applies the predictor for its own compressors. */
+static Status store_strip(const Encoder *encoder, const uint8_t *pixels, int64_t rows, Bytes *strip,
+                          Error *error) {
+    const Shape *shape = &encoder->shape;
+    strip->size = 0;
+    if (!bytes_extend(strip, (size_t)(rows * stored_stride(encoder)))) return FAIL_MEMORY(error);
+    if (holds_int16(shape)) return narrow_to_int16(pixels, rows * row_samples(shape), strip->data, error);
+    if (compression_of(encoder) == AS_FAX)
+        store_bits(shape->width, pixels, rows, strip->data);
+    else if (compression_of(encoder) == AS_DEFLATE && uses_predictor(encoder))
+        WITH_CONSTANT(shape->type == SAMPLE_U16, store_differences, shape, pixels, rows, strip->data);
+    else
+        memcpy(strip->data, pixels, strip->size);
+    return STATUS_OK;
+}
+
+/* Appends the strip's size, then its bytes. */
+static Status append_strip(const Encoder *encoder, const Bytes *strip, Bytes *encoded, Error *error) {
+    const TiffParams *params = encoder->params;
     size_t start = encoded->size, size = 0;
-    if (!bytes_extend(scratch, (size_t)(rows * row_bytes(shape))) || !bytes_extend(encoded, sizeof size))
-        return FAIL_MEMORY(error);
-    WITH_CONSTANT(shape->type == SAMPLE_U16, store_differences, shape, pixels, rows, scratch->data);
-    TRY(deflate_zlib(scratch->data, scratch->size, DEFLATE_FAST, encoded, error));
+    bytes_append(encoded, &size, sizeof size);
+    if (params->compression == AS_DEFLATE)
+        TRY(deflate_zlib(strip->data, strip->size, deflate_level(params->effort), encoded, error));
+    else
+        bytes_append(encoded, strip->data, strip->size);
+    TRY(bytes_status(encoded, error));
     size = encoded->size - start - sizeof size;
     memcpy(encoded->data + start, &size, sizeof size);
     return STATUS_OK;
@@ -54,32 +119,41 @@ static Status encode_strip(const Shape *shape, const uint8_t *pixels, int64_t ro
 
 static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
                           Error *error) {
-    const Shape *shape = &((const Encoder *)writer)->shape;
-    Bytes scratch = {0};
+    const Encoder *encoder = (const Encoder *)writer;
+    Bytes strip = {0};
     Status status = STATUS_OK;
-    for (int64_t y = 0; y < row_count(rows) && status == STATUS_OK; y += writer->row_multiple)
-        status = encode_strip(shape, pixels + y * row_bytes(shape),
-                              min64(writer->row_multiple, row_count(rows) - y), &scratch, encoded, error);
-    bytes_free(&scratch);
+    for (int64_t y = 0; y < row_count(rows) && status == STATUS_OK; y += writer->row_multiple) {
+        status = store_strip(encoder, pixels + y * row_bytes(&encoder->shape),
+                             min64(writer->row_multiple, row_count(rows) - y), &strip, error);
+        if (status == STATUS_OK) status = append_strip(encoder, &strip, encoded, error);
+    }
+    bytes_free(&strip);
     return status;
 }
 
 static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
     const TiffEncoder *encoder = (TiffEncoder *)writer;
+    tmsize_t (*write_strip)(TIFF *, uint32_t, void *, tmsize_t) = compression_of(&encoder->base) == AS_DEFLATE
+                                                                      ? libtiff.TIFFWriteRawStrip
+                                                                      : libtiff.TIFFWriteEncodedStrip;
     uint32_t strip = (uint32_t)(rows.first / writer->row_multiple);
     for (size_t at = 0, length = 0; at < size; at += sizeof length + length) {
         memcpy(&length, data + at, sizeof length);
-        TRY(checked(encoder,
-                    libtiff.WriteRawStrip(encoder->tiff, strip++, (void *)(data + at + sizeof length),
-                                          (tmsize_t)length) >= 0,
-                    error));
+        TRY(checked(
+            encoder,
+            write_strip(encoder->tiff, strip++, (void *)(data + at + sizeof length), (tmsize_t)length) >= 0,
+            error));
     }
     return STATUS_OK;
 }
 
+static int descriptor(const TiffEncoder *encoder) {
+    return encoder->base.output->seekable ? encoder->base.output->fd : encoder->spool;
+}
+
 static Status end_page(RowWriter *writer, Error *error) {
     const TiffEncoder *encoder = (TiffEncoder *)writer;
-    return checked(encoder, libtiff.WriteDirectory(encoder->tiff), error);
+    return checked(encoder, libtiff.TIFFWriteDirectory(encoder->tiff), error);
 }
 
 static Status open_file(TiffEncoder *encoder, Error *error) {
@@ -89,40 +163,91 @@ static Status open_file(TiffEncoder *encoder, Error *error) {
     if (encoder->spool < 0) return FAIL(error, "%s", strerror(errno));
     bool big =
         encoder->base.format == &bigtiff_writer || image_bytes(&encoder->base.shape) > CLASSIC_TIFF_BYTES;
-    encoder->tiff = libtiff.FdOpen(output->seekable ? output->fd : encoder->spool, "output", big ? "w8" : "w");
+    encoder->tiff = libtiff.TIFFFdOpen(descriptor(encoder), "output", big ? "w8" : "w");
     return checked(encoder, encoder->tiff != NULL, error);
 }
 
-static void set_fields(TIFF *tiff, const Shape *shape, const Metadata *metadata, int64_t strip_rows) {
-    libtiff.SetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
-    libtiff.SetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
-    libtiff.SetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * sample_bytes(shape->type));
-    libtiff.SetField(tiff, TIFFTAG_SAMPLESPERPIXEL, shape->channels);
-    libtiff.SetField(tiff, TIFFTAG_PHOTOMETRIC,
-                     color_channels(shape) == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-    libtiff.SetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    libtiff.SetField(tiff, TIFFTAG_ROWSPERSTRIP, (uint32_t)min64(strip_rows, shape->height));
-    libtiff.SetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
-    libtiff.SetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
-    if (has_alpha(shape)) libtiff.SetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &(uint16_t){EXTRASAMPLE_UNASSALPHA});
+static void set_layout(TIFF *tiff, const Encoder *encoder) {
+    const Shape *shape = &encoder->shape;
+    int gray = compression_of(encoder) == AS_FAX ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+    libtiff.TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
+    libtiff.TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
+    libtiff.TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, stored_bits(encoder));
+    libtiff.TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, shape->channels);
+    libtiff.TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, color_channels(shape) == 3 ? PHOTOMETRIC_RGB : gray);
+    libtiff.TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    libtiff.TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP,
+                         (uint32_t)min64(encoder->rows.row_multiple, shape->height));
+    if (!is_picture(shape))
+        libtiff.TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT,
+                             shape->type == SAMPLE_F32 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_INT);
+    if (has_extra_channel(shape))
+        libtiff.TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1,
+                             &(uint16_t){has_alpha(shape) ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED});
+}
+
+static void set_compression(TIFF *tiff, const Encoder *encoder) {
+    static const int codes[] = {[AS_PLAIN] = COMPRESSION_NONE,
+                                [AS_LZW] = COMPRESSION_LZW,
+                                [AS_DEFLATE] = COMPRESSION_ADOBE_DEFLATE,
+                                [AS_ZSTD] = COMPRESSION_ZSTD,
+                                [AS_FAX] = COMPRESSION_CCITTFAX4};
+    const TiffParams *params = encoder->params;
+    libtiff.TIFFSetField(tiff, TIFFTAG_COMPRESSION, codes[params->compression]);
+    if (uses_predictor(encoder)) libtiff.TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+    if (params->compression == AS_ZSTD)
+        libtiff.TIFFSetField(tiff, TIFFTAG_ZSTD_LEVEL, 2 * (int)params->effort + 1);
+}
+
+/* libtiff always appends at the file's present end, so directories of our own can go before the page. */
+static Status write_exif(TiffEncoder *encoder, Error *error) {
+    off_t end = lseek(descriptor(encoder), 0, SEEK_END);
+    Bytes directories = {0};
+    tiff_exif_set(encoder->tiff, &encoder->base.metadata.exif, (uint64_t)end, &directories);
+    Status status = bytes_status(&directories, error);
+    errno = ENOSPC; /* a short write sets none */
+    if (status == STATUS_OK && directories.size > 0 &&
+        pwrite(descriptor(encoder), directories.data, directories.size, end) != (ssize_t)directories.size)
+        status = FAIL(error, "%s", strerror(errno));
+    errno = 0;
+    bytes_free(&directories);
+    return status;
+}
+
+static Status set_metadata(TiffEncoder *encoder, Error *error) {
+    TIFF *tiff = encoder->tiff;
+    const Metadata *metadata = &encoder->base.metadata;
     if (metadata->icc.size > 0)
-        libtiff.SetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc.size, metadata->icc.data);
+        libtiff.TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc.size, metadata->icc.data);
+    if (metadata->xmp.size > 0)
+        libtiff.TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)metadata->xmp.size, metadata->xmp.data);
+    if (metadata->orientation > 1) libtiff.TIFFSetField(tiff, TIFFTAG_ORIENTATION, metadata->orientation);
     if (metadata->x_dpi > 0) {
-        libtiff.SetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-        libtiff.SetField(tiff, TIFFTAG_XRESOLUTION, metadata->x_dpi);
-        libtiff.SetField(tiff, TIFFTAG_YRESOLUTION, metadata->y_dpi);
+        libtiff.TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+        libtiff.TIFFSetField(tiff, TIFFTAG_XRESOLUTION, metadata->x_dpi);
+        libtiff.TIFFSetField(tiff, TIFFTAG_YRESOLUTION, metadata->y_dpi);
     }
+    if (metadata->exif.size > 0) TRY(write_exif(encoder, error));
+    const char *warning = tiff_tags_set(tiff, &encoder->base.shape, metadata,
+                                        encoder->base.images_begun == 1 ? &encoder->pages_described : NULL);
+    if (warning) encoder_warn(&encoder->base, "%s", warning);
+    return STATUS_OK;
 }
 
 static Status begin_page(Encoder *base, Error *error) {
     TiffEncoder *encoder = (TiffEncoder *)base;
+    if (compression_of(base) == AS_FAX && !is_picture(&base->shape))
+        return FAIL(error, "--compression g4 is for black and white, and cannot hold %s",
+                    shape_type_name(&base->shape));
     if (!encoder->tiff) TRY(open_file(encoder, error));
-    base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, row_bytes(&base->shape));
+    base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, stored_stride(base));
     base->rows.encode = encode_rows;
     base->rows.write = write_rows;
     base->rows.end = end_page;
-    set_fields(encoder->tiff, &base->shape, &base->metadata, base->rows.row_multiple);
-    return STATUS_OK;
+    encoder_note_rescaling(base);
+    set_layout(encoder->tiff, base);
+    set_compression(encoder->tiff, base);
+    return set_metadata(encoder, error);
 }
 
 static Status send_spool(Encoder *base, Error *error) {
@@ -136,16 +261,38 @@ static Status send_spool(Encoder *base, Error *error) {
     return STATUS_OK;
 }
 
+static Status finish(Encoder *base, Error *error) {
+    TiffEncoder *encoder = (TiffEncoder *)base;
+    if (encoder->pages_described > 0 && encoder->pages_described != base->images_begun) {
+        encoder_warn(
+            base, "the input's ImageJ or OME description is dropped, because the number of pages has changed");
+        TRY(checked(encoder, tiff_tags_withdraw_description(encoder->tiff), error));
+    }
+    return send_spool(base, error);
+}
+
 static void close_encoder(Encoder *base) {
     TiffEncoder *encoder = (TiffEncoder *)base;
-    if (encoder->tiff) libtiff.Cleanup(encoder->tiff);
+    if (encoder->tiff) libtiff.TIFFCleanup(encoder->tiff);
     if (encoder->spool > 0) close(encoder->spool);
 }
 
+static Shape fit_black_and_white(Shape picture) {
+    return picture_shape(picture.width, picture.height, 1, 1);
+}
+
+static FitShape choose_fit(const FormatOptions *given) {
+    TiffParams params = defaults;
+    Error ignored; /* encoder_open() reports it */
+    format_options_parse(given, options, &params, &ignored);
+    return params.compression == AS_FAX ? fit_black_and_white : params.unscaled ? NULL : fit_full_range;
+}
+
 #define TIFF_WRITER                                                                                            \
-    .state_size = sizeof(TiffEncoder), .holds_many = true, .fit = fit_full_range, .begin_image = begin_page,   \
-    .finish = send_spool, .close = close_encoder
+    .state_size = sizeof(TiffEncoder), .holds_many = true, .holds_wide = true, .holds_tags = true,             \
+    .holds_data_channel = true, .fit = fit_full_range, .choose_fit = choose_fit, .options = options,           \
+    .params_size = sizeof defaults, .defaults = &defaults, .begin_image = begin_page, .finish = finish,        \
+    .close = close_encoder
 
 const WriteFormat tiff_writer = {.name = "tiff", .alias = "tif", TIFF_WRITER};
 const WriteFormat bigtiff_writer = {.name = "bigtiff", .alias = "btf", TIFF_WRITER};
-#endif

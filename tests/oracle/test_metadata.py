@@ -1,9 +1,13 @@
 """Orientation, profiles and resolution."""
 
+import json
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 import tifffile
-from images import assert_same, photo, read
+from images import assert_same, magick, photo, read
 from PIL import Image, ImageCms, ImageOps
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -52,3 +56,62 @@ def test_they_follow_the_chain(cpu):
     info = Image.open("out.png").info
     assert "icc_profile" not in info
     assert info["dpi"] == pytest.approx((450, 600), abs=0.1)
+
+
+def by_exiftool(path):
+    return json.loads(subprocess.check_output(["exiftool", "-j", "-n", "-G0", path]))[0]
+
+
+def from_a_camera(name):
+    """It is stored on its side, and has a preview if it is a JPEG."""
+    Image.fromarray(photo()).save(name)
+    Image.fromarray(photo(16, 12)).save("preview.jpg")
+    fields = ["Make=Acme", "ExposureTime=0.004", "ISO=200", "Copyright=© Zoë", "Orientation=6", "ExifImageWidth=131"]
+    fields += ["GPSLatitude=48.5", "GPSLatitudeRef=S"] + ["ThumbnailImage<=preview.jpg"] * name.endswith("jpg")
+    in_xmp = ["Title=A & B", "Rights=Mine", "GPSLongitude=9.25", "Orientation=6"]
+    words = [f"-EXIF:{field}" for field in fields] + [f"-XMP:{field}" for field in in_xmp]
+    subprocess.run(["exiftool", "-q", "-n", "-overwrite_original", *words, name], check=True)
+    return name
+
+
+@pytest.mark.parametrize("source, target", [("jpg", "png"), ("png", "tif"), ("tif", "jpg")])
+def test_kept_metadata_is_true_of_the_result(cpu, source, target):
+    cpu("enlarge", 2, "--keep", "all", "--dpi", 254, from_a_camera(f"in.{source}"), f"out.{target}")
+    found = by_exiftool(f"out.{target}")
+    expected = {"Make": "Acme", "ExposureTime": 0.004, "ISO": 200, "Copyright": "© Zoë", "GPSLatitude": 48.5}
+    expected |= {"ExifImageWidth": 194, "ExifImageHeight": 262, "XResolution": 254}
+    assert {name: found[f"EXIF:{name}"] for name in expected} == expected
+    assert (found["XMP:Title"], found["XMP:GPSLongitude"], found.get("EXIF:Orientation", 1)) == ("A & B", 9.25, 1)
+    assert not {"EXIF:ThumbnailImage", "XMP:Orientation"} & set(found)
+
+
+def test_exif_in_a_bigtiff(cpu):
+    cpu("convert", "--keep", "all", from_a_camera("in.jpg"), "out.btf")
+    cpu("convert", "--keep", "all", "out.btf", "out.jpg")
+    tags = tifffile.TiffFile("out.btf").pages[0].tags
+    assert (tags["ExifTag"].value["ISOSpeedRatings"], tags["GPSTag"].value["GPSLatitudeRef"]) == (200, "S")
+    assert by_exiftool("out.jpg")["EXIF:GPSLatitude"] == 48.5
+
+
+@pytest.mark.parametrize(
+    "options, kept",
+    [
+        ("", ""),
+        ("--strip", ""),
+        ("--keep exif,xmp", "Acme Zo Mine Title"),
+        ("--keep copyright", "Zo Mine"),
+        ("--keep gps", "GPSLatitude GPSLongitude"),
+    ],
+)
+def test_only_what_is_named_is_kept(cpu, options, kept):
+    cpu("convert", *options.split(), from_a_camera("in.jpg"), "out.png")
+    found = str(by_exiftool("out.png"))
+    assert [word for word in "Acme Zo Mine Title GPSLatitude GPSLongitude".split() if word in found] == kept.split()
+
+
+def test_exif_after_the_pixels_of_a_png_is_kept(cpu):
+    magick(from_a_camera("in.jpg"), "late.png")
+    data = Path("late.png").read_bytes()
+    assert data.index(b"eXIf") > data.index(b"IDAT")
+    cpu("convert", "--keep", "exif", "late.png", "out.jpg")
+    assert Image.open("out.jpg").getexif()[271] == "Acme"

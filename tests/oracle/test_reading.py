@@ -236,7 +236,9 @@ def test_npy_of_each_type_and_order(cpu, dtype, order):
     for shape in (5, 7), (5, 7, 3), (11,), (0,), (2, 3, 2, 2):
         array = np.asarray(np.random.default_rng(0).integers(0, 250, shape), dtype, order)
         np.save("in.npy", array)
-        assert_same(cpu.array("convert", "in.npy"), array.ravel() if array.ndim > 3 else array)
+        done = cpu.run("convert", "in.npy", "out.npy")
+        assert (done.returncode, b"flat list" in done.stderr) == (0, array.ndim > 3)
+        assert_same(np.load("out.npy"), array.ravel() if array.ndim > 3 else array)
 
 
 def test_a_boolean_npy_is_a_bitmap(cpu):

@@ -49,6 +49,8 @@ def test_a_file_cut_anywhere_is_refused(cpu, kind):
     cpu("convert", data=data)
     if kind.endswith(("jpeg", "gif")):
         data = data[:-2]  # without its end marker, it still has every pixel
+    if kind.endswith("png"):
+        data = data[: data.rindex(b"IDAT") + 8 + struct.unpack_from(">I", data, data.rindex(b"IDAT") - 4)[0]]
     if kind.endswith("rle bmp3"):
         data = data[:-6]  # nor do the codes that end the last row and the bitmap hold any
     for length in [*range(19, len(data), len(data) // 23), len(data) - 2, len(data) - 1]:
@@ -94,7 +96,9 @@ def test_sample_types_that_we_lack_are_named(cpu):
     assert "float32" in cpu.refusal("reflect", "-h", "in.npy")
     assert "float32" in cpu.refusal("convert", "in.npy", "out.png")
     tifffile.imwrite("in.tif", np.zeros((2, 2), np.float32))
-    assert "floating-point" in cpu.refusal("convert", "in.tif")
+    assert "float32" in cpu.refusal("convert", "in.tif", "out.png")
+    tifffile.imwrite("in.tif", np.zeros((2, 2), np.float64))
+    assert "64-bit floating-point" in cpu.refusal("convert", "in.tif")
 
 
 def test_a_bool_of_two_bytes_is_refused(cpu):
@@ -163,3 +167,17 @@ def test_max_pixels_vouches_for_a_file_that_really_is_that_small(cpu):
 def test_row_formats_stream(cpu, name):
     assert cpu.peak_kb("init", "2000x20000", "--color", "red", "--threads", 2, f"tall.{name}") < 40000
     assert cpu.peak_kb("reflect", "-v", "--threads", 2, f"tall.{name}") < 40000
+
+
+def test_the_rule_against_bombs_counts_all_pages(cpu):
+    page = Image.new("1", (9000, 9000))
+    page.save("blank.tif", compression="group4", save_all=True, append_images=[page] * 3, strip_size=1 << 30)
+    assert "earlier images" in cpu.refusal("info", "blank.tif")
+    assert len(cpu("info", "--max-pixels", 9000**2, "blank.tif").splitlines()) == 4
+
+
+def test_a_bmp_that_lacks_only_its_end_opens_with_a_warning(cpu):
+    data = small_file("-colors 99 -compress rle bmp3")
+    done = cpu.run("convert", data=data[:-2])
+    assert (done.returncode, done.stdout) == (0, cpu("convert", data=data))
+    assert b"end marker" in done.stderr
