@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Deflate allows codes of 15 bits. With 14, four of them and the 7 bits left over fit one 64-bit store. */
-enum { END_OF_BLOCK = 256, SYMBOLS = 257, MAX_LENGTH = 14, HEADER_BYTES = 160 };
+enum { END_OF_BLOCK = 256, SYMBOLS = 285, MAX_LENGTH = 14, HEADER_BYTES = 176 };
 
 typedef struct {
     uint32_t counts[SYMBOLS];
@@ -13,17 +13,43 @@ typedef struct {
     uint16_t codes[SYMBOLS];
 } Code;
 
-/* Four tables, because a run of one byte would make each increment wait for the last. */
-static void count_bytes(const uint8_t *data, size_t size, uint32_t *counts) {
+/* Data is taken a word at a time. Words that only repeat the byte before them become one match. */
+enum { WORD = 8, LONGEST_RUN = 256 };
+
+static inline size_t run_at(const uint8_t *data, size_t at, size_t size) {
+    size_t length = 0;
+    while (at > 0 && at + length + WORD <= size && length < LONGEST_RUN &&
+           memcmp(data + at + length, data + at + length - 1, WORD) == 0)
+        length += WORD;
+    return length;
+}
+
+/* A match's length, less 3, is a symbol for its top three bits, and then the other bits as they are. */
+static inline unsigned extra_bits(size_t run) {
+    return (unsigned)(29 - __builtin_clz((unsigned)run - 3));
+}
+
+static inline size_t run_symbol(size_t run) {
+    return END_OF_BLOCK + 1 + 4 * extra_bits(run) + ((run - 3) >> extra_bits(run));
+}
+
+/* Returns the bits that matches take besides their symbols. There are four tables, because with one, equal
+ * bytes would make each increment wait for the last. */
+static uint64_t count_symbols(const uint8_t *data, size_t size, uint32_t *counts) {
     uint32_t tables[4][256] = {{0}};
+    uint64_t other_bits = 0;
     size_t i = 0;
-    for (; i + 4 <= size; i += 4)
-        for (size_t t = 0; t < 4; t++)
-            tables[t][data[i + t]]++;
+    for (size_t run = 0; i + WORD <= size; i += run ? run : WORD) {
+        run = run_at(data, i, size);
+        if (run) counts[run_symbol(run)]++, other_bits += extra_bits(run) + 1;
+        for (size_t j = 0; j < WORD && !run; j++)
+            tables[j % 4][data[i + j]]++;
+    }
     for (; i < size; i++)
         tables[0][data[i]]++;
     for (int byte = 0; byte < 256; byte++)
         counts[byte] = tables[0][byte] + tables[1][byte] + tables[2][byte] + tables[3][byte];
+    return other_bits;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -61,8 +87,7 @@ static uint16_t reversed(uint32_t code, int length) {
 /* Returns the size of the coded data. */
 static size_t choose_lengths(const uint8_t *data, size_t size, Code *code) {
     *code = (Code){.counts[END_OF_BLOCK] = 1};
-    count_bytes(data, size, code->counts);
-    uint64_t leaves[SYMBOLS], bits = 0;
+    uint64_t leaves[SYMBOLS], bits = count_symbols(data, size, code->counts);
     int count = 0;
     for (uint64_t symbol = 0; symbol < SYMBOLS; symbol++)
         if (code->counts[symbol] > 0) leaves[count++] = (uint64_t)code->counts[symbol] << 16 | symbol;
@@ -106,16 +131,17 @@ static inline void put_bits(BitWriter *writer, uint64_t bits, unsigned count) {
     flush_bits(writer);
 }
 
-/* The lengths are themselves sent in a code, which here gives each of 0 to 15 four bits. */
+/* The lengths are themselves sent in a code, which here gives each of 0 to 15 four bits. Only the distance
+ * 1 is used, but some decoders want a complete code, so there are two of one bit. */
 static inline void put_header(BitWriter *writer, const Code *code) {
-    enum { DYNAMIC_BLOCK = 2 << 1, UNUSED_DISTANCES = 2, LENGTH_SYMBOLS = 19, REPEAT_SYMBOLS = 3 };
+    enum { DYNAMIC_BLOCK = 2 << 1, DISTANCES = 2, LENGTH_SYMBOLS = 19, REPEAT_SYMBOLS = 3 };
     put_bits(writer, DYNAMIC_BLOCK, 3);
     put_bits(writer, SYMBOLS - 257, 5);
-    put_bits(writer, UNUSED_DISTANCES - 1, 5);
+    put_bits(writer, DISTANCES - 1, 5);
     put_bits(writer, LENGTH_SYMBOLS - 4, 4);
     for (int i = 0; i < LENGTH_SYMBOLS; i++)
         put_bits(writer, i < REPEAT_SYMBOLS ? 0 : 4, 3);
-    for (int symbol = 0; symbol < SYMBOLS + UNUSED_DISTANCES; symbol++)
+    for (int symbol = 0; symbol < SYMBOLS + DISTANCES; symbol++)
         put_bits(writer, reversed(symbol < SYMBOLS ? code->lengths[symbol] : 1, 4), 4);
 }
 
@@ -131,10 +157,18 @@ Status huffman_block(const uint8_t *data, size_t size, Bytes *out, Error *error)
     assign_codes(&code);
     put_header(&writer, &code);
     size_t i = 0;
-    for (; i + 4 <= size; i += 4) {
-        for (size_t j = i; j < i + 4; j++)
-            add_bits(&writer, code.codes[data[j]], code.lengths[data[j]]);
-        flush_bits(&writer);
+    for (size_t run = 0; i + WORD <= size; i += run ? run : WORD) {
+        run = run_at(data, i, size);
+        if (run) {
+            add_bits(&writer, code.codes[run_symbol(run)], code.lengths[run_symbol(run)]);
+            put_bits(&writer, (run - 3) % (1U << extra_bits(run)),
+                     extra_bits(run) + 1); /* and the distance's 0 */
+            continue;
+        }
+        for (size_t j = 0; j < WORD; j++) {
+            add_bits(&writer, code.codes[data[i + j]], code.lengths[data[i + j]]);
+            if (j % 4 == 3) flush_bits(&writer);
+        }
     }
     for (; i < size; i++)
         put_bits(&writer, code.codes[data[i]], code.lengths[data[i]]);

@@ -1,5 +1,6 @@
-/* A deflate block that only gives frequent bytes short codes, and looks for no repeats. A filtered photograph
- * has hardly any, so this makes it as small as libdeflate's quick levels do, in a fraction of the time. */
+/* A deflate block that gives frequent bytes short codes, and looks for no repeats but runs of one byte. A
+ * filtered photograph has hardly any others, so it gets about as small as libdeflate's quick levels make it, in
+ * a fraction of the time. */
 #pragma once
 
 #include "ops/core/bytes.h"
@@ -7,5 +8,5 @@
 /* Returns about how many bytes huffman_block() would append. */
 size_t huffman_block_size(const uint8_t *data, size_t size);
 
-/* Appends a block, of less than 4 GiB, that is not the last of its stream and ends on a byte boundary. */
+/* Appends a block that is not the last of its stream, and ends on a byte boundary. `size` is 1 to 2^32 - 1. */
 Status huffman_block(const uint8_t *data, size_t size, Bytes *out, Error *error);

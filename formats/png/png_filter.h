@@ -9,5 +9,5 @@ typedef enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH,
  * unfiltered. */
 void png_filter_row(PngFilter filter, const uint8_t *row, const uint8_t *above, int64_t size, int pixel,
                     uint8_t *out);
-/* Works in place. `above` is zeros for the first row. */
+/* Works in place. `above` is zeros for the first row. Up to 7 bytes after each row are read, and not used. */
 void png_unfilter_row(PngFilter filter, uint8_t *row, const uint8_t *above, int64_t size, int pixel);

@@ -112,8 +112,10 @@ Status png_piece_compress(PngPiece *piece, const PngLayout *layout, const uint8_
     piece->compressed.size = 0;
     if (!best.has_repeats && effort < EFFORT_FOR_ALL_FILTERS)
         return huffman_block(raw->data, raw->size, &piece->compressed, error);
-    /* What shrinks tenfold is a drawing, whose long repeats make a thorough search quick. */
-    bool is_drawing = effort == DEFLATE_FAST && best.size * 10 < take_sample(piece)->size;
+    /* In a drawing, long repeats make a thorough search quick. A smooth photograph also shrinks well, but only
+     * when it is filtered, and searching it is very slow. */
+    bool is_drawing =
+        effort == DEFLATE_FAST && best.size * (best.filter == FILTER_NONE ? 4 : 24) < take_sample(piece)->size;
     TRY(deflate_raw(raw->data, raw->size, is_drawing ? DEFLATE_THOROUGH : deflate_level(effort),
                     &piece->compressed, error));
     return deflate_leave_open(&piece->compressed, error);
