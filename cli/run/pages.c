@@ -161,7 +161,8 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
                            .allow_text = takes_text(job),
                            .strict = settings->strict,
                            .stack = settings->stack,
-                           .indices = settings->indices};
+                           .indices = settings->indices,
+                           .threads = job->budget ? 1 : job->lane->on_cpu.threads};
     TRY(decoder_open(input, limits, decoder, error));
     TRY(run_images(job, *decoder, error));
     if ((*decoder)->warning[0]) run->observer->warning(input_label(job->input.path), (*decoder)->warning);

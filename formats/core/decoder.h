@@ -14,6 +14,7 @@ typedef struct {
     bool strict;     /* a warning about the file is an error */
     bool stack;      /* the first axis of an npy array counts images */
     bool indices;    /* a palette image gives its indices, as gray */
+    int threads;     /* that a decoder may keep busy; 0 means 1 */
 } DecodeLimits;
 
 /* The part of decoding that a card can do: `step` makes the current image from the list that `bytes` reads.

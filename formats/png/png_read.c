@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "formats/png/png.h"
@@ -6,14 +5,26 @@
 #include "formats/png/png_header.h"
 #include "formats/png/png_stream.h"
 #include "ops/core/buffer.h"
+#include "ops/core/pool.h"
 
 enum { BATCH_BYTES = 256 << 10 };
 
-/* A line is a stored row behind the byte that names its filter. Lines are inflated a batch at a time. */
+/* A line is a stored row behind the byte that names its filter. */
 typedef struct {
-    Buffer batch;        /* the line before the batch, and then the batch */
-    int64_t size, left;  /* of a line; and the lines that are not yet inflated */
-    int64_t used, count; /* lines of the batch */
+    Buffer buffer; /* the line before the batch, and then its own */
+    int64_t count;
+} Batch;
+
+/* Neither inflating nor unfiltering can be shared among threads, but one batch is inflated while the batch
+ * before it is unfiltered. */
+typedef struct {
+    Batch ready, ahead;
+    int64_t size;  /* of a line */
+    int64_t left;  /* lines that are not yet inflated */
+    int64_t given; /* lines of `ready` that have been handed out */
+    bool has_unknown_filter;
+    Status status; /* of inflating */
+    Error error;
 } Lines;
 
 typedef struct {
@@ -33,31 +44,67 @@ static int64_t batch_lines(const Lines *lines) {
     return min64(ceil_div(BATCH_BYTES, lines->size), lines->left);
 }
 
+static void inflate_ahead(PngDecoder *decoder) {
+    Lines *lines = &decoder->lines;
+    int64_t count = lines->ahead.count = batch_lines(lines);
+    lines->left -= count;
+    if (count > 0)
+        lines->status = png_stream_read(&decoder->stream, lines->ahead.buffer.data + lines->size,
+                                        count * lines->size, &lines->error);
+}
+
+static void unfilter_ready(PngDecoder *decoder) {
+    Lines *lines = &decoder->lines;
+    int pixel = (decoder->header.samples * decoder->header.bits + 7) / 8;
+    for (int64_t i = 1; i <= lines->ready.count; i++) {
+        uint8_t *line = lines->ready.buffer.data + i * lines->size;
+        lines->has_unknown_filter |= line[0] >= FILTER_COUNT;
+        png_unfilter_row(line[0], line + 1, line + 1 - lines->size, lines->size - 1, pixel);
+    }
+}
+
+static void inflate_or_unfilter(void *decoder, int index) {
+    (index == 0 ? inflate_ahead : unfilter_ready)(decoder);
+}
+
+static Status lines_status(const Lines *lines, Error *error) {
+    if (lines->has_unknown_filter) return FAIL(error, "damaged PNG: a row has an unknown filter");
+    return lines->status == STATUS_OK ? STATUS_OK : FAIL(error, "%s", lines->error.cause);
+}
+
 static Status begin_lines(PngDecoder *decoder, int64_t width, int64_t height, Error *error) {
     Lines *lines = &decoder->lines;
-    *lines =
-        (Lines){lines->batch, 1 + ceil_div(width * decoder->header.samples * decoder->header.bits, 8), height};
-    TRY(buffer_reserve(&lines->batch, (1 + batch_lines(lines)) * lines->size, error));
-    memset(lines->batch.data, 0, (size_t)lines->size);
-    return STATUS_OK;
+    lines->size = 1 + ceil_div(width * decoder->header.samples * decoder->header.bits, 8);
+    lines->left = height;
+    lines->given = lines->ready.count = 0;
+    TRY(buffer_reserve(&lines->ready.buffer, (1 + batch_lines(lines)) * lines->size, error));
+    TRY(buffer_reserve(&lines->ahead.buffer, (1 + batch_lines(lines)) * lines->size, error));
+    memset(lines->ready.buffer.data, 0, (size_t)lines->size);
+    inflate_ahead(decoder);
+    return lines_status(lines, error);
+}
+
+static Status next_batch(PngDecoder *decoder, Error *error) {
+    Lines *lines = &decoder->lines;
+    Batch spent = lines->ready;
+    lines->ready = lines->ahead;
+    lines->ahead = spent;
+    lines->given = 0;
+    memcpy(lines->ready.buffer.data, spent.buffer.data + spent.count * lines->size, (size_t)lines->size);
+    if (decoder->base.limits.threads > 1 && lines->left > 0) {
+        pool_run(2, inflate_or_unfilter, decoder);
+    } else {
+        unfilter_ready(decoder);
+        inflate_ahead(decoder);
+    }
+    return lines_status(lines, error);
 }
 
 static Status read_line(PngDecoder *decoder, int64_t width, uint8_t *out, Error *error) {
     Lines *lines = &decoder->lines;
-    const PngHeader *header = &decoder->header;
-    if (lines->used == lines->count) {
-        memmove(lines->batch.data, lines->batch.data + lines->count * lines->size, (size_t)lines->size);
-        lines->used = 0;
-        lines->count = batch_lines(lines);
-        lines->left -= lines->count;
-        TRY(png_stream_read(&decoder->stream, lines->batch.data + lines->size, lines->count * lines->size,
-                            error));
-    }
-    uint8_t *line = lines->batch.data + ++lines->used * lines->size;
-    if (line[0] >= FILTER_COUNT) return FAIL(error, "damaged PNG: a row has an unknown filter");
-    png_unfilter_row(line[0], line + 1, line + 1 - lines->size, lines->size - 1,
-                     (header->samples * header->bits + 7) / 8);
-    png_header_expand(header, line + 1, width, out);
+    if (lines->given == lines->ready.count) TRY(next_batch(decoder, error));
+    png_header_expand(&decoder->header, lines->ready.buffer.data + ++lines->given * lines->size + 1, width,
+                      out);
     return STATUS_OK;
 }
 
@@ -97,7 +144,8 @@ static Status decode_interlaced(Decoder *base, Error *error) {
 
 static Status open_image(Decoder *base, Error *error) {
     PngDecoder *decoder = (PngDecoder *)base;
-    decoder->lines.batch.memory = decoder->row.memory = &host_memory;
+    decoder->lines.ready.buffer.memory = decoder->lines.ahead.buffer.memory = decoder->row.memory =
+        &host_memory;
     TRY(png_header_read(base, &decoder->header, error));
     TRY(decoder_set_compressed_shape(base, decoder->header.shape, error));
     png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size);
@@ -116,8 +164,10 @@ static Status advance(Decoder *base, bool *found, Error *error) {
 }
 
 static void close_decoder(Decoder *base) {
-    buffer_free(&((PngDecoder *)base)->lines.batch);
-    buffer_free(&((PngDecoder *)base)->row);
+    PngDecoder *decoder = (PngDecoder *)base;
+    buffer_free(&decoder->lines.ready.buffer);
+    buffer_free(&decoder->lines.ahead.buffer);
+    buffer_free(&decoder->row);
 }
 
 const ReadFormat png_reader = {

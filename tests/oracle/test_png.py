@@ -64,10 +64,12 @@ def test_every_type_depth_filter_and_transparency(cpu, kind, bits):
         assert_same(actual, pixels)
 
 
-@pytest.mark.parametrize("chunk_size", [8192, 1 << 30])
-def test_rows_carry_on_from_batch_to_batch(cpu, chunk_size):
-    pixels = photo(360, 450)
-    assert_same(*decoded(cpu, png(pixels, chunk_size=chunk_size)), pixels)
+@pytest.mark.parametrize("chunk_size, threads", [(8192, 1), (1 << 30, 3)])
+def test_rows_carry_on_from_batch_to_batch(cpu, chunk_size, threads):
+    pixels = np.tile(photo(360, 300), (2, 1, 1))
+    data = png(pixels, chunk_size=chunk_size)
+    assert cpu("convert", "--format", "pam", "--threads", threads, data=data) == to_pam(pixels)
+    assert "truncated" in cpu.refusal("convert", "--threads", threads, data=data[:-999])
 
 
 @pytest.mark.parametrize("missing", [1, 9, 12, 20])
@@ -118,6 +120,15 @@ def test_effort_makes_a_file_smaller_and_loses_nothing(cpu):
         sizes = [len(data) for data in files]
         assert sizes == sorted(sizes, reverse=True)
     assert sizes[-1] <= len(magick("pam:-", "png:-", data=to_pam(pixels)))
+
+
+def test_runs_of_every_length(cpu):
+    generator = np.random.default_rng(2)
+    runs = [[*[0] * length, *generator.integers(0, 256, 300)] for length in range(300)]
+    pixels = (np.cumsum(np.concatenate(runs)) % 256).astype(np.uint8).reshape(1, -1, 1)
+    data = cpu("convert", "--format", "png", data=to_pam(pixels))
+    assert_same(np.array(Image.open(io.BytesIO(data))), pixels[..., 0])
+    assert len(data) < 300 * 300 * 1.03
 
 
 def test_codes_for_very_rare_bytes_stay_short_enough(cpu):
