@@ -49,6 +49,22 @@ static Status store_rows(Bytes *buffer, const PngLayout *layout, const uint8_t *
     return STATUS_OK;
 }
 
+/* In place of a filter: each row takes the one that leaves its bytes nearest to zero. */
+#define FILTER_BY_ROW FILTER_COUNT
+
+static PngFilter choose_for_row(const StoredRows *stored, const uint8_t *row, uint8_t *scratch) {
+    PngFilter best = FILTER_NONE;
+    int64_t least = INT64_MAX;
+    for (PngFilter filter = FILTER_NONE; filter < FILTER_COUNT; filter++) {
+        png_filter_row(filter, row, row - stored->stride, stored->stride, stored->pixel, scratch);
+        int64_t sum = 0;
+        for (int64_t i = 0; i < stored->stride; i++)
+            sum += scratch[i] < 128 ? scratch[i] : 256 - scratch[i];
+        if (sum < least) least = sum, best = filter;
+    }
+    return best;
+}
+
 static Status filter_rows(const StoredRows *stored, PngFilter filter, Bytes *filtered, Error *error) {
     filtered->size = 0;
     uint8_t *out = bytes_extend(filtered, (size_t)(stored->rows * (stored->stride + 1)));
@@ -57,6 +73,7 @@ static Status filter_rows(const StoredRows *stored, PngFilter filter, Bytes *fil
     for (int64_t y = 0; y < stored->rows; y++, row += stored->stride, out += stored->stride) {
         /* The row above a piece's first belongs to another thread. */
         PngFilter used = filter > FILTER_SUB && y == 0 ? FILTER_SUB : filter;
+        if (used == FILTER_BY_ROW) used = choose_for_row(stored, row, out);
         *out++ = (uint8_t)used;
         png_filter_row(used, row, y > 0 ? row - stored->stride : row, stored->stride, stored->pixel, out);
     }
@@ -91,34 +108,46 @@ static Status try_filter(PngPiece *piece, const StoredRows *stored, PngFilter fi
     return STATUS_OK;
 }
 
+/* Paeth suits photographs. Drawings and palettes, which have repeats, often do better unfiltered. */
+static bool is_worth_trying(PngFilter filter, int64_t effort, const Trial *best) {
+    if (filter == FILTER_PAETH) return false; /* it was the first */
+    if (filter != FILTER_NONE) return effort >= EFFORT_FOR_ALL_FILTERS;
+    return effort > DEFLATE_FAST || (effort == DEFLATE_FAST && best->has_repeats);
+}
+
+static Status compress_filtered(PngPiece *piece, const Trial *best, int64_t effort, Error *error) {
+    const Bytes *raw = &piece->filtered;
+    Bytes *out = &piece->compressed;
+    out->size = 0;
+    if (best->has_repeats || effort >= EFFORT_FOR_ALL_FILTERS) {
+        /* In a drawing, long repeats make a thorough search quick. A smooth photograph also shrinks well, but
+         * only when it is filtered, and searching it is very slow. */
+        bool is_drawing = effort == DEFLATE_FAST &&
+                          best->size * (best->filter == FILTER_NONE ? 4 : 24) < take_sample(piece)->size;
+        TRY(deflate_raw(raw->data, raw->size, is_drawing ? DEFLATE_THOROUGH : deflate_level(effort), out,
+                        error));
+        if (best->has_repeats || out->size < best->size) return deflate_leave_open(out, error);
+        out->size = 0;
+    }
+    return huffman_block(raw->data, raw->size, out, error);
+}
+
 Status png_piece_compress(PngPiece *piece, const PngLayout *layout, const uint8_t *pixels, int64_t rows,
                           Error *error) {
-    int64_t effort = layout->effort;
     StoredRows stored = {.rows = rows, .pixel = pixel_bytes(&layout->shape)};
     TRY(store_rows(&piece->stored, layout, pixels, &stored, error));
-    /* Paeth suits photographs. Drawings and palettes, which have repeats, often do better unfiltered. */
     Trial best = {.size = SIZE_MAX};
     PngFilter last = FILTER_PAETH;
-    TRY(try_filter(piece, &stored, last, effort, &best, error));
-    for (PngFilter filter = FILTER_NONE; filter < FILTER_PAETH; filter++)
-        if (effort >= EFFORT_FOR_ALL_FILTERS ||
-            (filter == FILTER_NONE && (effort > DEFLATE_FAST || (effort > 0 && best.has_repeats))))
-            TRY(try_filter(piece, &stored, last = filter, effort, &best, error));
+    TRY(try_filter(piece, &stored, last, layout->effort, &best, error));
+    for (PngFilter filter = FILTER_NONE; filter <= FILTER_BY_ROW; filter++) {
+        if (!is_worth_trying(filter, layout->effort, &best)) continue;
+        TRY(try_filter(piece, &stored, filter, layout->effort, &best, error));
+        last = filter;
+    }
     if (last != best.filter) TRY(filter_rows(&stored, best.filter, &piece->filtered, error));
-
-    const Bytes *raw = &piece->filtered;
-    piece->raw_size = raw->size;
-    piece->adler = libdeflate_adler32(1, raw->data, raw->size);
-    piece->compressed.size = 0;
-    if (!best.has_repeats && effort < EFFORT_FOR_ALL_FILTERS)
-        return huffman_block(raw->data, raw->size, &piece->compressed, error);
-    /* In a drawing, long repeats make a thorough search quick. A smooth photograph also shrinks well, but only
-     * when it is filtered, and searching it is very slow. */
-    bool is_drawing =
-        effort == DEFLATE_FAST && best.size * (best.filter == FILTER_NONE ? 4 : 24) < take_sample(piece)->size;
-    TRY(deflate_raw(raw->data, raw->size, is_drawing ? DEFLATE_THOROUGH : deflate_level(effort),
-                    &piece->compressed, error));
-    return deflate_leave_open(&piece->compressed, error);
+    piece->raw_size = piece->filtered.size;
+    piece->adler = libdeflate_adler32(1, piece->filtered.data, piece->raw_size);
+    return compress_filtered(piece, &best, layout->effort, error);
 }
 
 void png_piece_free(PngPiece *piece) {

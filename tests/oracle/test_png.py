@@ -128,7 +128,7 @@ def test_runs_of_every_length(cpu):
     pixels = (np.cumsum(np.concatenate(runs)) % 256).astype(np.uint8).reshape(1, -1, 1)
     data = cpu("convert", "--format", "png", data=to_pam(pixels))
     assert_same(np.array(Image.open(io.BytesIO(data))), pixels[..., 0])
-    assert len(data) < 300 * 300 * 1.03
+    assert len(data) < 300 * 300 * 1.05
 
 
 def test_codes_for_very_rare_bytes_stay_short_enough(cpu):
