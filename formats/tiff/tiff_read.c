@@ -170,8 +170,10 @@ static void read_metadata(TiffDecoder *decoder) {
     read_block_field(tiff, TIFFTAG_ICCPROFILE, &metadata->icc);
     read_block_field(tiff, TIFFTAG_XMLPACKET, &metadata->xmp);
     tiff_exif_read(&decoder->source, libtiff.TIFFCurrentDirOffset(tiff), &metadata->exif);
+    /* Only the first page can describe the file. */
+    int64_t pages = decoder->base.images_found == 1 ? decoder->planes : INT64_MAX;
     if (decoder->plane == 0)
-        tiff_tags_read(tiff, &decoder->source, &decoder->page.shape, decoder->planes, &metadata->tags);
+        tiff_tags_read(tiff, &decoder->source, &decoder->page.shape, pages, &metadata->tags);
 }
 
 /* Previews and masks are not pages. */

@@ -77,7 +77,7 @@ static void swap_imagej_data(const Bytes *fields) {
     }
 }
 
-void tiff_tags_read(TIFF *tiff, const TiffSource *source, const Shape *shape, int64_t planes, Bytes *tags) {
+void tiff_tags_read(TIFF *tiff, const TiffSource *source, const Shape *shape, int64_t pages, Bytes *tags) {
     Bytes fields = {0};
     tiff_fields_read(source, libtiff.TIFFCurrentDirOffset(tiff), may_be_kept, TAGS_LIMIT, &fields);
     if (source->big_endian != HOST_IS_BIG_ENDIAN) swap_imagej_data(&fields);
@@ -93,7 +93,7 @@ void tiff_tags_read(TIFF *tiff, const TiffSource *source, const Shape *shape, in
         memset(&origin, 0, sizeof origin); /* its padding is compared too */
         origin.shape.width = shape->width, origin.shape.height = shape->height;
         origin.shape.channels = shape->channels, origin.shape.type = shape->type;
-        origin.pages = !is_described ? 0 : planes > 0 ? planes : libtiff.TIFFNumberOfDirectories(tiff);
+        origin.pages = !is_described ? 0 : pages > 0 ? pages : libtiff.TIFFNumberOfDirectories(tiff);
         tiff_fields_add(tags, (TiffField){0, TIFF_UNDEFINED, sizeof origin, &origin});
     }
     tags->out_of_memory |= fields.out_of_memory;
@@ -136,7 +136,9 @@ static void set_field(TIFF *tiff, const TiffField *field, bool has_new_values) {
         if (field->type != TIFF_RATIONAL || fraction[1] == 0) return;
         libtiff.TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
         libtiff.TIFFSetField(tiff, field->tag, (double)fraction[0] / fraction[1]);
-    } else if (field->type != TIFF_RATIONAL && field->type != TIFF_SRATIONAL) {
+    } else if (field->type != TIFF_RATIONAL && field->type != TIFF_SRATIONAL &&
+               !libtiff.TIFFFindField(tiff, field->tag, TIFF_ANY)) {
+        /* A tag that libtiff knows by now is a repeated one, perhaps of another type. */
         TIFFFieldInfo info = {field->tag,   TIFF_VARIABLE2, TIFF_VARIABLE2, field->type,
                               FIELD_CUSTOM, true,           true,           "kept"};
         libtiff.TIFFMergeFieldInfo(tiff, &info, 1);

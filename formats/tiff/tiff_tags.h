@@ -8,8 +8,9 @@
 #include "ops/core/metadata.h"
 
 /* Reads the tags of libtiff's current page, which has this shape. `tags` stays empty if there are none.
- * `planes` is the number of images in the file if they share one directory, and otherwise 0. */
-void tiff_tags_read(TIFF *tiff, const TiffSource *source, const Shape *shape, int64_t planes, Bytes *tags);
+ * `pages` is the number of images that a description on this page would be true of; 0 has the file's counted.
+ */
+void tiff_tags_read(TIFF *tiff, const TiffSource *source, const Shape *shape, int64_t pages, Bytes *tags);
 
 /* Returns the value that GDAL gives to pixels that have no data, or 0. */
 double tiff_tags_no_data(const Bytes *tags);

@@ -10,10 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import tifffile
 from PIL import Image
 
 TARGETS = Path(__file__).resolve().parent
 PHOTO = TARGETS.parents[1] / "samples" / "astronaut.ppm"
+XMP = b'<rdf:RDF><rdf:Description e:GPSLatitude="1" a:b="&lt;"><dc:rights>Mine</dc:rights></rdf:Description></rdf:RDF>'
 
 
 def by_magick(*kinds):
@@ -41,6 +43,12 @@ def by_tool(program, result, *each_options):
 def npy(array):
     buffer = io.BytesIO()
     np.save(buffer, array)
+    return buffer.getvalue()
+
+
+def by_tifffile(**options):
+    buffer = io.BytesIO()
+    tifffile.imwrite(buffer, np.ones((2, 5, 6), "i2"), **options)
     return buffer.getvalue()
 
 
@@ -83,9 +91,15 @@ def seeds(build):
         "heic": by_tool("heif-enc", "out.heic", "-p preset=ultrafast -o"),
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
+        "png": by_magick("png", "-interlace PNG -depth 16 png", "-colors 3 -transparent black png", "-monochrome png"),
+        "tiff": by_magick("tiff", "-colors 3 -compress lzw tiff", "-colorspace Lab -compress none tiff")
+        + [
+            by_tifffile(imagej=True, truncate=True, byteorder=">", metadata={"Labels": ["a", "b"]}),
+            by_tifffile(bigtiff=True, tile=(16, 16), compression="zlib", extratags=[(42113, "s", 0, "7")]),
+        ],
         "jpeg": jpegs,
         "txt": [b"3 -1\r\n+9223372036854775807", "1 2".encode("utf-16")],
-        "exif": [exif("<"), exif(">")],
+        "exif": [exif("<"), exif(">"), XMP],
         "words": help_examples(build / "gpuimg"),
     }
 

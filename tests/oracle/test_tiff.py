@@ -174,7 +174,8 @@ def test_tags_are_never_left_false(cpu, words, cause, left):
     tifffile.imwrite("in.tif", STACK, imagej=True, extratags=[*GEO, NO_DATA])
     assert cause in warning(cpu, *words.split(), "in.tif", "out.tif")
     assert {270, 33550, 42113} & set(tags_of("out.tif")) == left
-    assert len(tifffile.TiffFile("out.tif").pages) == (2 if "--page" in words else 4)
+    pages = tifffile.TiffFile("out.tif").pages
+    assert [33550 in page.tags for page in pages] == [33550 in left] * (2 if "--page" in words else 4)
 
 
 def test_a_band_that_becomes_alpha_is_announced(cpu):
