@@ -20,15 +20,23 @@ static void on_error(png_structp png, png_const_charp message) {
 
 static void on_warning(png_structp png, png_const_charp message) {}
 
+/* libpng allocates all that a chunk claims before it reads any, so the claim is checked first. */
+static bool note_chunk(Reading *reading, const uint8_t *start) {
+    uint32_t size = load_number(start, 4, true);
+    reading->decoder->hides_images |= memcmp(start + 4, "acTL", 4) == 0;
+    if (memcmp(start + 4, "IDAT", 4) != 0)
+        return input_peek_ahead(reading->decoder->input, size, &(uint8_t){0}, 1) == 1;
+    reading->header->first_chunk_size = size;
+    return true;
+}
+
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
     Reading *reading = png_get_io_ptr(png);
-    if (input_read(reading->decoder->input, to, size) != size) {
-        input_truncated(reading->decoder->input, "the PNG data", reading->error);
-        png_longjmp(png, 1);
-    }
-    if (!(png_get_io_state(png) & PNG_IO_CHUNK_HDR)) return;
-    reading->header->first_chunk_size = load_number(to, 4, true); /* libpng stops at the first IDAT */
-    reading->decoder->hides_images |= memcmp(to + 4, "acTL", 4) == 0;
+    bool starts_chunk = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
+    if (input_read(reading->decoder->input, to, size) == size && (!starts_chunk || note_chunk(reading, to)))
+        return;
+    input_truncated(reading->decoder->input, "the PNG data", reading->error);
+    png_longjmp(png, 1);
 }
 
 static void read_metadata(png_structp png, png_infop info, Metadata *metadata) {

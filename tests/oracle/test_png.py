@@ -100,6 +100,16 @@ def test_surplus_data_is_harmless(cpu):
         assert len(decoded(cpu, png(photo(9, 7), edit=edit) * 2)) == 2
 
 
+def test_a_chunk_that_claims_gigabytes_is_not_believed(cpu):
+    assert "truncated" in cpu.refusal("info", data=png(photo(9, 7), before=b"\x7f\0\0\0tEXt"))
+
+
+def test_an_animated_png_is_not_replaced_by_its_first_frame(cpu):
+    Image.fromarray(photo()).save("in.png", save_all=True, append_images=[Image.fromarray(255 - photo())])
+    assert "--in-place" in cpu.refusal("invert", "--in-place", "in.png")
+    assert_same(read(cpu, "in.png"), photo())
+
+
 def test_info_counts_joined_files(cpu):
     assert len(cpu("info", data=png(photo(9, 7)) * 3).splitlines()) == 3
 

@@ -137,7 +137,8 @@ def test_geo_tags_are_kept_on_request(cpu, options):
 @pytest.mark.parametrize("order", "<>")
 def test_imagej_tags_are_kept_on_request(cpu, order):
     facts = {"axes": "ZCYX", "unit": "um", "spacing": 2.5, "Labels": list("abcé"), "Ranges": (0.0, 9.5, 1.0, 7.0)}
-    tifffile.imwrite("in.tif", STACK.reshape(2, 2, 23, 37), imagej=True, metadata=facts, resolution=(4, 4), byteorder=order)
+    hyperstack = STACK.reshape(2, 2, 23, 37)
+    tifffile.imwrite("in.tif", hyperstack, imagej=True, metadata=facts, resolution=(4, 4), byteorder=order)
     cpu("convert", "--keep", "tags", "in.tif", "out.tif")
     with tifffile.TiffFile("in.tif") as old, tifffile.TiffFile("out.tif") as new:
         assert new.imagej_metadata == old.imagej_metadata
