@@ -123,7 +123,7 @@ static Status run(Words words, Error *error) {
     add_device(&out, settings.json, "cpu", name, NULL);
     cuda_prepare();
     bool has_card = add_cards(&out, settings.json);
-    add_server(&out, settings.json, 0, has_card);
+    add_server(&out, settings.json, settings.keep_warm, has_card);
     return print_and_free(&out, error);
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/run/image/branch.h"
@@ -34,8 +33,12 @@ static Status mark_wanted_nodes(Job *job, Error *error) {
     return STATUS_OK;
 }
 
+static bool reads_file(const Job *job) {
+    return node_at(job, job->root)->kind == NODE_READ;
+}
+
 static Status run_root(Job *job, Error *error) {
-    if (node_at(job, job->root)->kind == NODE_READ) return run_pages(job, error);
+    if (reads_file(job)) return run_pages(job, error);
     return run_made_images(&(Image){job, job->lane}, error);
 }
 
@@ -48,28 +51,38 @@ static void discard_results(Job *job) {
     }
 }
 
-/* True if the input can be read again and nothing of the results has got out. */
-static bool can_start_again(const Job *job) {
-    const char *path = job->input.path;
-    struct stat facts;
-    if (path && (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))) return false;
+/* Goes back to the start of the input, if that can be read again and nothing of the results has got out. */
+static bool start_again(Job *job) {
     for (int node = 0; node < job->lane->run->recipe->count; node++) {
         const Output *output = job->nodes[node].destination ? &job->nodes[node].destination->output : NULL;
-        if (output && !output->seekable && !output->holds_back && output->size > 0) return false;
+        if (output && !output->seekable && output->held_until == 0 && output->size > 0) return false;
     }
-    return !job->has_shown_results;
-}
-
-static Status run_on_either_device(Job *job, Error *error) {
-    Device *device = job->lane->run->device;
-    Status status = run_root(job, error);
-    Fault fault = status == STATUS_FAILED ? error->fault : FAULT_OTHER;
-    if (fault == FAULT_DEVICE_LOST) device_give_up(device, error);
-    if (fault == FAULT_OTHER || device->choice == DEVICE_GPU || !can_start_again(job)) return status;
+    if (job->has_shown_results || (reads_file(job) && !input_restart(&job->source))) return false;
     discard_results(job);
     lane_trim(job->lane);
-    job->stays_on_cpu = true;
-    return run_root(job, error);
+    return true;
+}
+
+/* After the server comes a GPU of the command's own, and after any other failure of a GPU, the CPU. */
+static Status run_on_any_device(Job *job, Error *error) {
+    Device *device = job->lane->run->device;
+    for (;;) {
+        Status status = run_root(job, error);
+        if (status != STATUS_FAILED || error->fault == FAULT_OTHER || job->stays_on_cpu) return status;
+        device_give_up(device, error);
+        job->stays_on_cpu = error->fault != FAULT_SERVER_LOST;
+        if ((job->stays_on_cpu && device->choice == DEVICE_GPU) || !start_again(job)) return status;
+    }
+}
+
+static Status open_and_run(Job *job, Error *error) {
+    if (!reads_file(job)) return run_on_any_device(job, error);
+    timeline_enter(job->lane->run->timeline, PHASE_READ);
+    Status status = input_open(&job->source, job->input.path, error);
+    if (!job->source.seekable && device_may_be_server(job->lane->run->device)) input_keep_start(&job->source);
+    if (status == STATUS_OK) status = run_on_any_device(job, error);
+    input_close(&job->source);
+    return status;
 }
 
 static Status hand_over_kept(Job *job, int node, Error *error) {
@@ -94,7 +107,7 @@ static Status run_wanted(Job *job, bool *skipped, Error *error) {
     TRY(mark_wanted_nodes(job, error));
     *skipped = !job->nodes[job->root].is_wanted;
     if (*skipped) return STATUS_OK;
-    Status status = run_on_either_device(job, error);
+    Status status = open_and_run(job, error);
     if (job->budget && job->most_held > job->budget->fair_share) lane_trim(job->lane);
     if (job->turn.turns) budget_release(job->budget, &job->budget_held);
     if (status == STATUS_OK || job->failed_by_verdict) TRY(commit_results(job, error));

@@ -28,7 +28,7 @@ Lane *lane_open(Run *run, int threads) {
         lane = calloc(1, sizeof(SpareLane));
         if (!lane) return NULL;
         lane->on_cpu = (Executor){&run->device->cpu, threads, run->settings->band_rows, run->timeline};
-        lane->on_gpu = (Executor){&run->device->gpu, threads, run->settings->band_rows, run->timeline};
+        lane->on_gpu = (Executor){NULL, threads, run->settings->band_rows, run->timeline};
     }
     lane->run = run;
     return lane;

@@ -170,12 +170,9 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
 }
 
 Status run_pages(Job *job, Error *error) {
-    Input input;
     Decoder *decoder = NULL;
     timeline_enter(job->lane->run->timeline, PHASE_READ);
-    Status status = input_open(&input, job->input.path, error);
-    if (status == STATUS_OK) status = decode(job, &input, &decoder, error);
+    Status status = decode(job, &job->source, &decoder, error);
     decoder_close(decoder);
-    input_close(&input);
     return status;
 }

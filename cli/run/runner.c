@@ -19,7 +19,7 @@ void runner_open(Runner *runner, const Settings *settings, const Observer *obser
 }
 
 void runner_close(Runner *runner) {
-    device_finish_starting(&runner->device);
+    device_close(&runner->device);
 }
 
 static void announce_work(Run *run, const InputList *inputs) {

@@ -8,6 +8,8 @@
 
 #define FIELD(name) .offset = offsetof(Settings, name)
 
+static const double DEFAULT_KEEP_WARM_SECONDS = 30;
+
 const Settings default_settings = {.device = DEVICE_ANY};
 
 static const char *const device_names[] = {"cpu", "gpu", "auto", NULL};
@@ -15,6 +17,8 @@ static const char *const device_names[] = {"cpu", "gpu", "auto", NULL};
 const Option settings_variables[] = {
     {"GPUIMG_DEVICE", .parse = parse_choice, FIELD(device), .choices = device_names,
      .help = "cpu, gpu or auto: the default device"},
+    {"GPUIMG_KEEP_WARM", .parse = parse_real, FIELD(keep_warm), 0, 1e9,
+     .help = "idle seconds before a server that a command starts leaves (30); 0 starts none"},
     {"GPUIMG_ISA", .parse = parse_choice, FIELD(isa), .choices = isa_names,
      .help = "plain, avx2 or avx512: the highest instruction set to use"},
     {"GPUIMG_BAND_ROWS", .parse = parse_integer, FIELD(band_rows), 1, MAX_SIDE,
@@ -24,6 +28,7 @@ const Option settings_variables[] = {
 
 Status settings_resolve(Settings *settings, Error *error) {
     settings->isa = ISA_COUNT;
+    settings->keep_warm = DEFAULT_KEEP_WARM_SECONDS;
     for (const Option *variable = settings_variables; variable->help; variable++) {
         const char *text = getenv(variable->name);
         if (text && *text &&

@@ -25,6 +25,7 @@ typedef struct {
     int device; /* a DeviceChoice */
     int isa;    /* an Isa */
     int64_t band_rows;
+    double keep_warm; /* in seconds */
 } Settings;
 
 extern const Settings default_settings;

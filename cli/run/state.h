@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Run *run;
-    Executor on_cpu, on_gpu;
+    Executor on_cpu, on_gpu; /* the second gets its back end when it is first used */
     /* Whole images, each in the memory of the device that made it. */
     Buffer decoded;           /* from the card's decoder */
     Buffer result;            /* for the card's encoder, or for a frame's turn to write */
@@ -60,6 +60,7 @@ typedef struct {
     Budget *budget; /* NULL for a job that runs alone */
 
     JobNode *nodes;
+    Input source; /* open while a root that reads a file runs */
     int64_t budget_held, most_held;
     const char *format_name; /* of the input: its first image's, or under a report the current one's */
     bool stays_on_cpu;

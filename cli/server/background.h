@@ -4,8 +4,6 @@
 
 #include "ops/core/numbers.h"
 
-#define DEFAULT_KEEP_WARM_SECONDS 30.
-
 typedef struct {
     char text[80];
 } Reason;

@@ -6,6 +6,3 @@
 
 /* For a link whose state is SERVER_READY, with the greeting that said so. */
 Backend server_backend(const Greeting *greeting);
-
-/* False if no server of this build is up, or if it has no GPU and one is needed. */
-bool server_open_backend(bool needs_gpu, Backend *backend);

@@ -44,7 +44,7 @@ void print_times(const Runner *runner, double total_ms) {
     const Phase *phases = timeline->phases;
     const char *cpu = runner->device.cpu.name;
     bool used_both = totals->used_gpu && totals->used_cpu;
-    fprintf(stderr, "%-10s %s%s%s\n", "device", totals->used_gpu ? runner->device.gpu.name : cpu,
+    fprintf(stderr, "%-10s %s%s%s\n", "device", totals->used_gpu ? runner->device.gpu->name : cpu,
             used_both ? ", and " : "", used_both ? cpu : "");
     print_codec_count("decoded", &totals->decoded);
     print_codec_count("encoded", &totals->encoded);

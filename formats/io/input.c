@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_FETCH = 4 << 10, USUAL_FETCH = 64 << 10 };
+enum { FIRST_FETCH = 4 << 10, USUAL_FETCH = 64 << 10, MOST_KEPT = 16 << 20 };
 
 Status input_open(Input *input, const char *path, Error *error) {
     bool standard = strcmp(path, "-") == 0;
@@ -23,7 +23,7 @@ Status input_open(Input *input, const char *path, Error *error) {
     /* Files under /proc claim to be empty. */
     input->seekable = S_ISREG(facts.st_mode) && facts.st_size > 0;
     input->size = facts.st_size;
-    if (input->seekable) input->fetched = lseek(input->fd, 0, SEEK_CUR);
+    if (input->seekable) input->fetched = input->start = lseek(input->fd, 0, SEEK_CUR);
     return STATUS_OK;
 }
 
@@ -34,8 +34,29 @@ Input input_from_bytes(Bytes contents) {
 void input_close(Input *input) {
     if (input->owns_fd) close(input->fd);
     bytes_free(&input->buffer);
+    bytes_free(&input->kept);
     if (input->can_cancel) close(input->cancel);
     input->owns_fd = input->can_cancel = false;
+}
+
+bool input_restart(Input *input) {
+    if (input->failure || (!input->seekable && !input->keeps_start)) return false;
+    if (input->can_cancel) close(input->cancel);
+    input->can_cancel = input->at_end = false;
+    input->buffer.size = input->cursor = 0;
+    if (input->kept.size > 0) bytes_append(&input->buffer, input->kept.data, input->kept.size);
+    input->fetched = input->start + (int64_t)input->kept.size;
+    return !input->buffer.out_of_memory;
+}
+
+void input_keep_start(Input *input) {
+    input->keeps_start = !input->seekable;
+}
+
+static void keep(Input *input, const void *bytes, size_t size) {
+    bytes_append(&input->kept, bytes, size);
+    input->keeps_start = input->kept.size <= MOST_KEPT && !input->kept.out_of_memory;
+    if (!input->keeps_start) bytes_free(&input->kept);
 }
 
 void input_allow_cancel(Input *input) {
@@ -61,6 +82,7 @@ static size_t fetch(Input *input, void *to, size_t size) {
             input->seekable ? pread(input->fd, to, size, input->fetched) : read(input->fd, to, size);
         if (count > 0) {
             input->fetched += count;
+            if (input->keeps_start) keep(input, to, (size_t)count);
             return (size_t)count;
         }
         if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;

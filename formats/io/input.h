@@ -19,6 +19,9 @@ typedef struct {
     int cancel;         /* an event descriptor that ends a wait for more */
     int failure;        /* errno */
     char extension[16]; /* of the file's name; it never decides the format */
+    int64_t start;      /* the offset at which it was opened */
+    bool keeps_start;
+    Bytes kept; /* all that a pipe has given, while `keeps_start` */
 } Input;
 
 /* "-" is standard input. */
@@ -26,6 +29,11 @@ Status input_open(Input *input, const char *path, Error *error);
 /* Takes over `contents`. */
 Input input_from_bytes(Bytes contents);
 void input_close(Input *input);
+
+/* Goes back to where the input was opened. For a pipe that needs input_keep_start() before the first read, and
+ * is false once more than 16 MB have come. */
+bool input_restart(Input *input);
+void input_keep_start(Input *input);
 
 /* Once input_allow_cancel() has been called, any thread may end the input with input_cancel(), even while a
  * read waits for a pipe. */

@@ -128,13 +128,13 @@ static Status write_held(void *output, const void *data, size_t size, Error *err
 Status output_release(Output *output, Error *error) {
     Status status = spool_replay(&output->held, write_held, output, error);
     spool_free(&output->held);
-    output->holds_back = false;
+    output->held_until = 0;
     return status;
 }
 
 Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error) {
-    if (output->holds_back && !output->seekable) {
-        if (spool_add(&output->held, data, size)) return STATUS_OK;
+    if (output->held_until > 0 && !output->seekable) {
+        if (output->size <= output->held_until && spool_add(&output->held, data, size)) return STATUS_OK;
         TRY(output_release(output, error));
     }
     return write_now(output, offset, data, size, error);

@@ -17,7 +17,8 @@ typedef struct {
     int64_t size;  /* of what has been written or stepped over */
     /* The caller may set these two after output_open(). */
     bool no_clobber; /* output_commit() fails rather than replace a file, however late that appeared */
-    bool holds_back; /* what goes to a stream waits in `held` for output_release(), while there is room */
+    int64_t
+        held_until; /* a stream's bytes wait for output_release() until `size` passes this, or room runs out */
     Spool held;
     char name[PATH_MAX];   /* for messages */
     char target[PATH_MAX]; /* with symbolic links followed */
@@ -36,7 +37,7 @@ int64_t output_leave_gap(Output *output, int64_t size);
 /* Fills part of a gap: from any thread if the output is seekable, else in order. */
 Status output_write_at(Output *output, int64_t offset, const void *data, size_t size, Error *error);
 
-/* Sends on what `holds_back` has kept, and clears that flag. */
+/* Sends on what `held_until` has kept, and sets that to 0. */
 Status output_release(Output *output, Error *error);
 /* Puts the finished file in its place. A file that it replaces passes on its owner, mode and ACL. */
 Status output_commit(Output *output, Error *error);

@@ -9,7 +9,8 @@ typedef enum {
     FAULT_OTHER,
     FAULT_DECLINED,    /* a codec on the card leaves this file to the format's library */
     FAULT_CARD_FULL,   /* this image does not fit on the card, or in pinned memory */
-    FAULT_DEVICE_LOST, /* the server has gone or CUDA has failed for good, so no later image can use it */
+    FAULT_DEVICE_LOST, /* CUDA has failed for good, so no later image in this process can use it */
+    FAULT_SERVER_LOST, /* the server has gone or failed, but this process may still start CUDA for itself */
 } Fault;
 
 typedef struct {

@@ -21,7 +21,8 @@ void operand_free(Operand *operand) {
     if (!operand) return;
     operand_free(operand->converted);
     free_images(operand);
-    buffer_free(&operand->on_device);
+    buffer_free(&operand->on_device[0]);
+    buffer_free(&operand->on_device[1]);
     pthread_mutex_destroy(&operand->lock);
     free(operand);
 }
@@ -71,10 +72,11 @@ const uint8_t *operand_pixels(const Operand *operand, int64_t index) {
     return operand->pixels.data + BUFFER_MARGIN + operand_image(operand, index)->offset;
 }
 
-static Status copy_to_device(Operand *operand, const Backend *backend, void *stream, Error *error) {
-    operand->on_device.memory = backend->memory;
-    TRY(buffer_reserve(&operand->on_device, bytes_held(operand), error));
-    TRY(backend->copy(stream, operand->on_device.data, operand_pixels(operand, 0), bytes_held(operand), error));
+static Status copy_to_device(const Operand *operand, Buffer *copy, const Backend *backend, void *stream,
+                             Error *error) {
+    copy->memory = backend->memory;
+    TRY(buffer_reserve(copy, bytes_held(operand), error));
+    TRY(backend->copy(stream, copy->data, operand_pixels(operand, 0), bytes_held(operand), error));
     return backend->wait(stream, error);
 }
 
@@ -83,9 +85,11 @@ Status operand_upload(Operand *operand, const Backend *backend, void *stream, co
     *pixels = operand_pixels(operand, 0);
     if (!backend->staging) return STATUS_OK;
     pthread_mutex_lock(&operand->lock);
-    Status status = operand->on_device.data ? STATUS_OK : copy_to_device(operand, backend, stream, error);
-    if (status != STATUS_OK) buffer_free(&operand->on_device);
-    *pixels = operand->on_device.data;
+    Buffer *copy = &operand->on_device[0];
+    if (copy->memory && copy->memory != backend->memory) copy++;
+    Status status = copy->data ? STATUS_OK : copy_to_device(operand, copy, backend, stream, error);
+    if (status != STATUS_OK) buffer_free(copy);
+    *pixels = copy->data;
     pthread_mutex_unlock(&operand->lock);
     return status;
 }

@@ -17,8 +17,8 @@ typedef struct {
 struct Operand {
     int64_t count;
     Bytes images, pixels;
-    pthread_mutex_t lock; /* over the next two */
-    Buffer on_device;
+    pthread_mutex_t lock;    /* over the next two */
+    Buffer on_device[2];     /* a command that loses its server goes on with a second device */
     Operand *converted;      /* the same images in other layouts, as a list */
     uint64_t conversion_key; /* tells the members of that list apart */
 };

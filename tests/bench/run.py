@@ -19,9 +19,10 @@ import formats
 import jpeg
 import other_peers
 import throughput
+import warm
 from harness import Bench, Skipped, row
 
-MODULES = [basics, formats, arrays, everyday, jpeg, throughput, deep_zoom, other_peers]
+MODULES = [basics, formats, arrays, everyday, jpeg, throughput, warm, deep_zoom, other_peers]
 
 
 def main():
@@ -30,6 +31,7 @@ def main():
     status, start = 0, time.monotonic()
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         os.environ["XDG_RUNTIME_DIR"] = folder  # away from any server that is running
+        os.environ["GPUIMG_KEEP_WARM"] = "0"  # only the sections that ask for a server start one
         bench = Bench(build, Path(folder))
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
         row("Work", "gpuimg", "Peer", "Result", "Target")

@@ -1,8 +1,11 @@
-"""--auto, and a card that is short of memory. The host shim stands in for the card."""
+"""--auto, and a card that is short of memory or fails. The host shim stands in for the card."""
+
+from pathlib import Path
 
 import pytest
 from conftest import Gpuimg
 from images import noise, to_pam
+from PIL import Image
 
 SHIM = Gpuimg("shim")
 
@@ -31,6 +34,24 @@ def test_auto_counts_files_and_frames():
     assert choice("median", 20, "--auto", data=30 * image) == "gpu"
 
 
+@pytest.mark.parametrize("command", ["invert --auto", "convert"])
+def test_a_batch_goes_to_the_card_for_the_sake_of_its_jpegs(command):
+    """Nobody asks for a GPU for `convert`, which touches no pixel, so it is treated as under --auto."""
+
+    def choice_for(extension, count, result):
+        return choice(*command.split(), "--to", f"out/{{name}}.{result}", *names(extension, count), GPUIMG_DEVICE="")
+
+    def names(extension, count):
+        return [f"{number}.{extension}" for number in range(count)]
+
+    for extension in "jpg", "ppm":
+        Image.fromarray(noise(1200, 1000, 3)).save(f"photo.{extension}", quality=90)
+        for name in names(extension, 40):
+            Path(name).hardlink_to(f"photo.{extension}")
+    assert choice_for("jpg", 1, "jpg") == choice_for("ppm", 40, "ppm") == "cpu"
+    assert choice_for("jpg", 20, "ppm") == choice_for("ppm", 40, "jpg") == "gpu"
+
+
 @pytest.mark.parametrize(
     "chain", ["invert", "enlarge 2 then blur 1 then reflect -h", "reflect -v then stats", "pad 70"]
 )
@@ -51,3 +72,27 @@ def test_what_cannot_shrink_is_refused_and_leaves_no_file(tmp_path, chain, capac
 def test_unless_the_gpu_is_required_a_file_that_does_not_fit_goes_to_the_cpu(cpu, tmp_path, chain):
     (tmp_path / "in.pam").write_bytes(to_pam(noise(301, 703, 3)))
     assert SHIM(*chain.split(), "in.pam", SHIM_CARD_BYTES="400000", GPUIMG_DEVICE="") == cpu(*chain.split(), "in.pam")
+
+
+def test_failed_pinning_counts_as_a_full_card(cpu):
+    data = to_pam(noise(99, 77, 3))
+    Path("in.pam").write_bytes(data)
+    assert SHIM("invert", "in.pam", SHIM_NO_PINNING="1", GPUIMG_DEVICE="") == cpu("invert", data=data)
+    message = SHIM.refusal("invert", "in.pam", SHIM_NO_PINNING="1")
+    assert "pinned memory" in message and "--cpu" in message
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+@pytest.mark.parametrize("extension", ["ppm", "jpg"])
+def test_after_a_sticky_error_a_batch_goes_on_with_the_cpu(cpu, threads, extension):
+    names = [f"{number}.{extension}" for number in range(10)]
+    for number, name in enumerate(names):
+        Image.fromarray(noise(40 + number, 30, 3)).save(name)
+    words = ["rotate", 90, "--threads", threads, *names, "--out-dir"]
+    cpu(*words, "expected")
+    done = SHIM.run(*words, "out", SHIM_STICKY_AFTER="4", GPUIMG_DEVICE="")
+    [warning] = done.stderr.decode().splitlines()
+    assert done.returncode == 0 and "using the CPU" in warning and "illegal memory access" in warning
+    for name in names:
+        assert Path("out", name).read_bytes() == Path("expected", name).read_bytes()
+    assert "illegal memory access" in SHIM.refusal(*words, "required", SHIM_STICKY_AFTER="4", status=3)

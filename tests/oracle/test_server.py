@@ -1,53 +1,32 @@
 """gpuimg serve: with its CPU back end, with the host shim and on a card."""
 
-import json
 import os
+import re
 import signal
 import socket
 import struct
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from conftest import Gpuimg, wait_until
 from images import noise, to_pam
+from servers import IMAGE, half_done, server_line, serving, socket_path, uses_server
 
-IMAGE = to_pam(noise(150, 110, 3))
 CHAINS = """reflect -v then enlarge 2 then crop 99x77+5+6 then pad 3; rotate 90 then gray then depth 1000; resize 37%
     blur 2 then sharpen 1; median 2 then median 5; erode 1 then dilate 9; threshold sauvola; equalize then invert
     composite in.pam --at +9+9; compare in.pam; sum; histogram; scan; compact --coords; sort
     mandel --size 99x77; mandel --size 40x30 --center -0.75,0.1 --span 1e-30; init 9x9 --color red"""
 
 
-def server_line(program):
-    return json.loads(program("devices", "--json").splitlines()[-1])
-
-
-@contextmanager
-def serving(program, *options, **variables):
-    with program.start("serve", *options, *["--cpu"] * (program.device == "cpu"), variables=variables) as server:
-        try:
-            assert b"serving" in server.stderr.readline()
-            yield server
-        finally:
-            server.kill()
+def cpu_seconds(process):
+    return int(Path(f"/proc/{process}/stat").read_text().split()[13]) / os.sysconf("SC_CLK_TCK")
 
 
 @pytest.fixture
 def client():
     return Gpuimg("")
-
-
-def socket_path():
-    return next(path for path in Path(os.environ["XDG_RUNTIME_DIR"]).glob("gpuimg-*/*") if path.is_socket())
-
-
-def uses_server(program, *options, **variables):
-    done = program.run("invert", "--time", *options, data=IMAGE, **variables)
-    assert done.returncode == 0, done.stderr
-    return b"through the server" in done.stderr
 
 
 @pytest.mark.parametrize("device", ["cpu", "shim", "gpu"])
@@ -93,16 +72,6 @@ def test_who_uses_it(cpu, client):
         assert "already running" in cpu.refusal("serve", "--cpu")
 
 
-@contextmanager
-def half_done(client, *paths):
-    """A client that has worked on some bands, and waits for the rest of its input."""
-    data = to_pam(noise(2000, 2000, 3))
-    with client.start("invert", "--threads", 2, *paths, variables={"GPUIMG_BAND_ROWS": "50"}) as run:
-        run.stdin.write(data[:6000000])
-        run.stdin.flush()
-        yield run, data[6000000:]
-
-
 def test_a_killed_client_frees_what_it_held(cpu, client):
     with serving(cpu) as server, half_done(client) as (run, _):
         assert "1 clients" in server_line(cpu)["name"] and "holding 0 MB" not in server_line(cpu)["name"]
@@ -113,7 +82,8 @@ def test_a_killed_client_frees_what_it_held(cpu, client):
 
 @pytest.mark.parametrize("out", ["-", "out.ppm"])
 def test_a_killed_server_gives_a_clean_error_and_no_output(cpu, client, out):
-    with serving(cpu) as server, half_done(client, "-", out) as (run, rest):
+    """More has come through the pipe than a command keeps for a second try."""
+    with serving(cpu) as server, half_done(client, "-", out, height=3600) as (run, rest):
         server.kill()
         server.wait()
         output, message = run.communicate(rest)
@@ -121,6 +91,24 @@ def test_a_killed_server_gives_a_clean_error_and_no_output(cpu, client, out):
     assert not uses_server(client)
     with serving(cpu):
         assert uses_server(client)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
+def test_a_command_that_loses_its_server_runs_by_itself(cpu, client, ending):
+    with serving(cpu) as server, half_done(client) as (run, rest):
+        server.send_signal(ending)
+        assert run.communicate(rest) == (cpu("invert", data=to_pam(noise(2000, 2000, 3))), b"")
+
+
+def test_a_command_that_needs_the_shim_starts_its_own_when_the_servers_fails(cpu):
+    shim, chain = Gpuimg("shim"), "composite a.pam --at +9+9 then invert --format pam".split()
+    names = [f"{letter}.pam" for letter in "abcdefgh"]
+    for name in names:
+        Path(name).write_bytes(IMAGE)
+    with serving(shim, SHIM_STICKY_AFTER="5") as server:
+        shim(*chain, "--threads", 3, "--out-dir", "out", *names)
+        assert server.wait(30) == 1 and b"the device failed" in server.stderr.read()
+    assert {Path("out", name).read_bytes() for name in names} == {cpu(*chain, data=IMAGE)}
 
 
 def test_when_the_server_dies_files_are_done_locally(cpu, client):
@@ -131,7 +119,7 @@ def test_when_the_server_dies_files_are_done_locally(cpu, client):
             server.kill()
             server.wait()
             pipe.write(to_pam(noise(9, 9, 1)))
-        assert b"1 done, 0 skipped, 1 failed" in run.communicate()[1]
+        assert run.communicate() == (b"", b"") and sorted(os.listdir("out")) == ["a.pam", "b.pam"]
     assert Path("out/b.pam").read_bytes() == cpu("invert", "--format", "pam", data=IMAGE)
 
 
@@ -142,10 +130,33 @@ def test_a_large_image_is_held_back_in_bounded_memory(cpu, client):
         assert client.peak_kb(*words) < 64000
 
 
-def test_a_frozen_server_is_passed_over(cpu, client):
+def test_a_frozen_server_is_passed_over_and_can_be_stopped(cpu, client):
     with serving(cpu) as server:
         server.send_signal(signal.SIGSTOP)
         assert not uses_server(client)
+        assert "does not answer" in server_line(cpu)["reason"]
+        cpu("serve", "--stop")
+        assert server.wait(30) == 0
+
+
+def test_the_endless_work_of_a_killed_client_is_cancelled(cpu, client):
+    words = "mandel --size 256x256 --center 0.25,0 --span 1e-5 --iter 2000000000 --threads 1".split()
+    with serving(cpu) as server:
+        with client.start(*words) as run:
+            wait_until(lambda: cpu_seconds(server.pid) > 0.3)
+            run.kill()
+        assert b"cancel" in server.stderr.readline() and b"serving" in server.stderr.readline()
+        assert uses_server(client) and "0 clients" in server_line(cpu)["name"]
+
+
+def test_large_buffers_go_back_after_a_pause(cpu, client):
+    def megabytes_cached():
+        return int(re.search(r"(\d+) MB cached", server_line(cpu)["name"])[1])
+
+    with serving(cpu):
+        client("init", "5000x4000", "then", "sort", "then", "sum")
+        wait_until(lambda: megabytes_cached() >= 40)
+        wait_until(lambda: megabytes_cached() < 20)
 
 
 def test_stop_lets_clients_finish(cpu, client):
@@ -163,19 +174,34 @@ def test_idle_timeout(cpu):
     assert not server_line(cpu)["usable"]
 
 
+def build_of_server():
+    with socket.socket(socket.AF_UNIX) as look:
+        look.connect(str(socket_path()))
+        look.sendall(b"gpuimg\0l" + bytes(32))
+        return look.recv(32, socket.MSG_WAITALL)
+
+
 def test_nonsense_ends_only_its_own_connection(cpu, client):
     with serving(cpu), socket.socket(socket.AF_UNIX) as first, socket.socket(socket.AF_UNIX) as second:
         first.connect(str(socket_path()))
         first.sendall(b"x" * 40)
         assert first.recv(1) == b""
-        with socket.socket(socket.AF_UNIX) as look:
-            look.connect(str(socket_path()))
-            look.sendall(b"gpuimg\0l" + bytes(32))
-            build = look.recv(32, socket.MSG_WAITALL)
         second.connect(str(socket_path()))
-        second.sendall(b"gpuimg\0w" + build + struct.pack("6q", 99, 0, 0, 0, 0, 0))
+        second.sendall(b"gpuimg\0w" + build_of_server() + struct.pack("6q", 99, 0, 0, 0, 0, 0))
         assert len(second.makefile("rb").read()) == 176
         assert uses_server(client)
+
+
+@pytest.mark.parametrize("message", [struct.pack("2q", -16, 0), struct.pack("10q", 64, 0, 99, *[0] * 7)])
+def test_nonsense_on_a_channel_ends_only_that_channel(cpu, client, message):
+    ours, theirs = socket.socketpair()
+    with serving(cpu), socket.socket(socket.AF_UNIX) as connection, ours:
+        connection.connect(str(socket_path()))
+        connection.sendall(b"gpuimg\0w" + build_of_server())
+        with theirs:
+            socket.send_fds(connection, [b"\0"], [theirs.fileno()])
+        ours.sendall(message)
+        assert ours.recv(1) == b"" and uses_server(client)
 
 
 def test_a_folder_that_others_can_enter_is_not_trusted(cpu, client):

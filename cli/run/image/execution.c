@@ -24,6 +24,15 @@ static bool is_plain_operand(const Job *job) {
     return node_at(job, recipe_next_reader(job->lane->run->recipe, job->root, job->root))->kind == NODE_KEEP;
 }
 
+/* Returns 0 unless the card can decode the picture's format. A pipe's length is guessed from the picture's
+ * size. */
+static int64_t bytes_to_decode(const Picture *from) {
+    enum { PIXELS_A_BYTE = 3 };
+    if (!from->decoder || !from->decoder->format->offer_to_device) return 0;
+    int64_t pixels = max64(from->full.width * from->full.height, from->shape.width * from->shape.height);
+    return from->decoder->input->seekable ? from->decoder->input->size : ceil_div(pixels, PIXELS_A_BYTE);
+}
+
 static Status choose_executor(Branch *branch, const WriteFormat *format, Error *error) {
     const Job *job = branch->image->job;
     Lane *lane = branch->image->lane;
@@ -33,14 +42,15 @@ static Status choose_executor(Branch *branch, const WriteFormat *format, Error *
     branch->executor = &lane->on_cpu;
     if (is_plain_operand(job)) return STATUS_OK;
     if (from->stored && from->stored->memory != backend->memory) {
-        backend = &run->device->gpu;
+        backend = lane->on_gpu.backend;
     } else if (!job->stays_on_cpu) {
-        Workload work = {&branch->plan, from->decoder && from->decoder->format->offer_to_device,
-                         format && format->offer_to_device};
+        Workload work = {&branch->plan, bytes_to_decode(from), format && format->offer_to_device};
         timeline_enter(run->timeline, PHASE_START_UP);
         TRY(device_backend(run->device, work, &backend, error));
     }
-    if (backend == &run->device->gpu) branch->executor = &lane->on_gpu;
+    if (backend != &run->device->cpu) branch->executor = &lane->on_gpu;
+    if (branch->executor->backend != backend) executor_close(branch->executor); /* the server has been lost */
+    branch->executor->backend = backend;
     *(is_on_gpu(branch) ? &run->totals->used_gpu : &run->totals->used_cpu) = true;
     return STATUS_OK;
 }

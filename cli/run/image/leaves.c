@@ -49,6 +49,15 @@ static Status find_destination(Job *job, int node, const WriteFormat *format, De
     return STATUS_OK;
 }
 
+/* A job can start again elsewhere only while nothing has reached a pipe. A server may die at any time. A card
+ * of the command's own that has no memory to give fails at the first band, so there only the header waits. */
+static int64_t bytes_to_hold_back(const Branch *branch) {
+    enum { HEADER_BYTES = 4096 };
+    const Backend *backend = branch->executor->backend;
+    if (backend == &branch->image->lane->run->device->server) return INT64_MAX;
+    return backend->staging ? HEADER_BYTES : 0;
+}
+
 Status end_in_file(Branch *branch, int node, Error *error) {
     Job *job = branch->image->job;
     const Run *run = job->lane->run;
@@ -62,8 +71,7 @@ Status end_in_file(Branch *branch, int node, Error *error) {
     TRY(find_destination(job, node, format, &destination, error));
     TRY(destination_begin_image(destination, &branch->plan.shape, &branch->plan.metadata, error));
     if (!destination->encoder) return STATUS_OK;
-    /* A server that dies must leave no part of an image in a pipe. */
-    destination->output.holds_back = branch->executor == &branch->image->lane->on_gpu && run->device->is_server;
+    destination->output.held_until = bytes_to_hold_back(branch);
     TRY(branch_encode(branch, destination->encoder, error));
     timeline_enter(run->timeline, PHASE_WRITE);
     job->has_shown_results |= !destination->output.seekable || name_needs_image(destination->target);

@@ -181,14 +181,3 @@ Backend server_backend(const Greeting *greeting) {
              link_started_server() ? ", which this command started" : "");
     return backend;
 }
-
-bool server_open_backend(bool needs_gpu, Backend *backend) {
-    Greeting greeting;
-    if (!link_open(0, false) || link_state(true, &greeting) != SERVER_READY) return false;
-    if (needs_gpu && !greeting.has_gpu) {
-        link_close();
-        return false;
-    }
-    *backend = server_backend(&greeting);
-    return true;
-}

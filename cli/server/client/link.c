@@ -135,7 +135,7 @@ static Status lose_server(Error *error) {
     if (!is_lost) {
         is_lost = true;
         loss = *error;
-        loss.fault = FAULT_DEVICE_LOST;
+        loss.fault = FAULT_SERVER_LOST;
         shutdown(server.connection, SHUT_RDWR);
     }
     *error = loss;

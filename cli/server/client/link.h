@@ -28,5 +28,6 @@ typedef struct {
 } Answer;
 
 /* Sends a message and waits until the server has carried it out. Threads never wait for one another here.
- * A failure of the link itself is FAULT_DEVICE_LOST, and every later round trip repeats that. */
+ * A failure of the link or of the server's device is FAULT_SERVER_LOST, and every later round trip repeats
+ * that. */
 Status link_round_trip(const Bytes *message, Answer *answer, Error *error);
