@@ -1,9 +1,19 @@
 #include "ops/combine/convert_operand.h"
 
 #include "ops/color/conform.h"
+#include "ops/color/depth.h"
+#include "ops/color/profile.h"
 #include "ops/color/transparent.h"
 #include "ops/core/hash.h"
 #include "ops/engine/executor.h"
+
+/* Colours are converted at the greater of the two depths. */
+static Status plan_colors(Plan *plan, const OperandImage *image, const Conversion *conversion, Error *error) {
+    TRY(metadata_copy(&plan->metadata, &(Metadata){.icc = image->metadata.icc}, error));
+    DepthParams depth = {max64(plan->shape.maxval, conversion->layout.maxval)};
+    TRY(plan_append(plan, (Step){&depth_op, &depth}, error));
+    return plan_match_profile(plan, conversion->profile, color_channels(&conversion->layout), error);
+}
 
 static Status plan_conversion(Plan *plan, const OperandImage *image, const Conversion *conversion,
                               Error *error) {
@@ -11,6 +21,7 @@ static Status plan_conversion(Plan *plan, const OperandImage *image, const Conve
     plan->max_pixels = INT64_MAX;
     if (has_data_channel(&plan->shape) && !has_data_channel(&conversion->layout))
         TRY(plan_conform(plan, picture_shape(1, 1, color_channels(&plan->shape), plan->shape.maxval), error));
+    if (conversion->profile) TRY(plan_colors(plan, image, conversion, error));
     TRY(plan_conform(plan, conversion->layout, error));
     if (!conversion->erases_hidden || !has_alpha(&plan->shape)) return STATUS_OK;
     return plan_append(plan, erase_hidden_step(), error);

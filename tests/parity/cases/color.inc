@@ -22,3 +22,4 @@
 {"transparent #80808080 --fuzz 35%"},
 {"levels auto then levels 10%,80%,1.4 then brighten 5% --contrast -20%", true, .sparse = true},
 {"saturate 160% --lightness 90%"},
+{"profile p3", .sparse = true},
