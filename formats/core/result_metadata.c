@@ -5,6 +5,7 @@
 
 #include "formats/metadata/exif_rewrite.h"
 #include "formats/metadata/xmp_rewrite.h"
+#include "ops/color/icc/standard.h"
 
 static Status parse_keep(const Option *option, const char *text, void *field, Error *error) {
     static const char *const names[] = {"icc", "dpi", "exif", "gps", "xmp", "copyright", "tags", "all", NULL};
@@ -41,12 +42,6 @@ bool strips_profile(const FormatOptions *options) {
            !(kinds_kept(&choice) & KEEP_ICC);
 }
 
-static bool profile_fits(const Bytes *icc, const Shape *shape) {
-    enum { ICC_HEADER_SIZE = 128, ICC_COLOR_SPACE_AT = 16 };
-    return icc->size >= ICC_HEADER_SIZE &&
-           memcmp(icc->data + ICC_COLOR_SPACE_AT, color_channels(shape) == 3 ? "RGB " : "GRAY", 4) == 0;
-}
-
 static bool is_plausible(double dpi) {
     return dpi >= .5 && dpi < 5e7; /* PNG's pixels a metre must fit 31 bits */
 }
@@ -62,7 +57,8 @@ Status keep_result_metadata(Metadata *metadata, const Shape *shape, const Metada
     bool is_damaged = false;
     TRY(xmp_rewrite(metadata, keep, &is_damaged, error));
     if (is_damaged) *warning = "the input's XMP data is damaged, so it is dropped";
-    if (!(keep & KEEP_ICC) || !profile_fits(&metadata->icc, shape)) bytes_free(&metadata->icc);
+    if (!(keep & KEEP_ICC) || profile_channels(&metadata->icc) != color_channels(shape))
+        bytes_free(&metadata->icc);
     if (!(keep & KEEP_TAGS)) bytes_free(&metadata->tags);
     return STATUS_OK;
 }

@@ -28,6 +28,13 @@ static const Option options[] = {
     {0},
 };
 
+static const char *advise(const void *params) {
+    int64_t maxval = ((const DepthParams *)params)->maxval;
+    return maxval == 8    ? "a maxval of 8 leaves 9 levels; for 8 bits, write 'depth 8bit'"
+           : maxval == 16 ? "a maxval of 16 leaves 17 levels; for 16 bits, write 'depth 16bit'"
+                          : NULL;
+}
+
 static uint32_t rescale(const Stage *stage, uint32_t value) {
     return rescale_sample(value, stage->in.maxval, stage->out.maxval);
 }
@@ -47,5 +54,6 @@ const Op depth_op = {
     .kind = OP_ROWS,
     .options = options,
     .params_size = sizeof(DepthParams),
+    .advise = advise,
     .plan = plan,
 };

@@ -55,8 +55,7 @@ static void release(void *params) {
 }
 
 static Status plan_recolor(Plan *plan, const Bytes *from, const Bytes *to, const char *to_name, Error *error) {
-    if (from->size == to->size && (to->size == 0 || memcmp(from->data, to->data, to->size) == 0))
-        return STATUS_OK;
+    if (bytes_equal(from, to)) return STATUS_OK;
     return plan_append(plan, (Step){&recolor_op, &(RecolorParams){from, to, to_name}}, error);
 }
 

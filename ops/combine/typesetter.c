@@ -139,9 +139,12 @@ void typesetter_close(Typesetter *typesetter) {
 static TextBox measure(PangoLayout *layout) {
     PangoRectangle ink, lines;
     pango.pango_layout_get_pixel_extents(layout, &ink, &lines);
+    /* Pango measures the outlines before hinting has moved them to the grid of pixels. */
+    int margin = ink.width > 0 && ink.height > 0 ? 2 : 0;
     return (TextBox){{lines.width, lines.height},
                      PANGO_PIXELS(pango.pango_layout_get_baseline(layout)),
-                     {{ink.width, ink.height}, {ink.x - lines.x, ink.y - lines.y}}};
+                     {{ink.width + 2 * margin, ink.height + 2 * margin},
+                      {ink.x - lines.x - margin, ink.y - lines.y - margin}}};
 }
 
 /* Returns a character for which the layout has only a box with its number, or 0. */

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Size size;        /* of the box that the lines fill */
     int64_t baseline; /* of the first line, from the box's top */
-    Rectangle ink;    /* what the letters touch, from the box's top left corner; it may be empty or stick out */
+    Rectangle
+        ink; /* what the letters may touch, from the box's top left corner; it may be empty or stick out */
 } TextBox;
 
 /* For one thread at a time. */

@@ -42,6 +42,10 @@ Status bytes_status(const Bytes *bytes, Error *error) {
     return bytes->out_of_memory ? FAIL_MEMORY(error) : STATUS_OK;
 }
 
+bool bytes_equal(const Bytes *a, const Bytes *b) {
+    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
+}
+
 void bytes_free(Bytes *bytes) {
     free(bytes->data);
     *bytes = (Bytes){0};

@@ -15,4 +15,5 @@ uint8_t *bytes_extend(Bytes *bytes, size_t count);
 void bytes_append(Bytes *bytes, const void *data, size_t count);
 void bytes_printf(Bytes *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));
 Status bytes_status(const Bytes *bytes, Error *error);
+bool bytes_equal(const Bytes *a, const Bytes *b);
 void bytes_free(Bytes *bytes);

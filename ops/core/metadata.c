@@ -18,16 +18,11 @@ Status metadata_copy(Metadata *to, const Metadata *from, Error *error) {
     return copy_block(&to->xmp, &from->xmp, error);
 }
 
-static bool blocks_equal(const Bytes *a, const Bytes *b) {
-    return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
-}
-
 bool metadata_equal(const Metadata *a, const Metadata *b) {
-    return blocks_equal(&a->icc, &b->icc) && blocks_equal(&a->exif, &b->exif) &&
-           blocks_equal(&a->xmp, &b->xmp) && blocks_equal(&a->tags, &b->tags) && a->x_dpi == b->x_dpi &&
-           a->y_dpi == b->y_dpi && a->orientation == b->orientation &&
-           a->timing.is_known == b->timing.is_known && a->timing.delay_ms == b->timing.delay_ms &&
-           a->timing.plays == b->timing.plays &&
+    return bytes_equal(&a->icc, &b->icc) && bytes_equal(&a->exif, &b->exif) && bytes_equal(&a->xmp, &b->xmp) &&
+           bytes_equal(&a->tags, &b->tags) && a->x_dpi == b->x_dpi && a->y_dpi == b->y_dpi &&
+           a->orientation == b->orientation && a->timing.is_known == b->timing.is_known &&
+           a->timing.delay_ms == b->timing.delay_ms && a->timing.plays == b->timing.plays &&
            memcmp(a->jpeg_channels, b->jpeg_channels, sizeof a->jpeg_channels) == 0;
 }
 

@@ -132,3 +132,24 @@ def test_a_damaged_embedded_profile_stops_only_the_profile_op(cpu):
     save("back.png", pixels * 0, PROFILES["adobe"])
     assert "in.tif: its colour profile is damaged" in cpu.refusal("profile", "srgb", "in.tif", "out.png")
     assert_same(pixels_of(cpu, "composite", "in.tif", "back.png"), pixels)
+
+
+def test_collectors_bring_every_image_to_the_first_ones_profile(gpuimg):
+    names, pixels = ["adobe", "srgb", "uneven"], noise(20, 10, 3)
+    for name in names:
+        save(f"{name}.png", pixels, PROFILES[name])
+    gpuimg("append", "--down", "--to", "out.png", *[f"{name}.png" for name in names])
+    result = Image.open("out.png")
+    assert result.info["icc_profile"] == PROFILES["adobe"]
+    assert_close(np.array(result), np.vstack([convert(pixels, PROFILES[name], PROFILES["adobe"]) for name in names]), 1)
+
+
+@pytest.mark.parametrize("options", [["--strip"], ["--keep", "dpi"]])
+@pytest.mark.parametrize("name, channels", [("adobe", 3), ("gray", 1)])
+def test_a_profile_is_dropped_only_after_conversion_to_srgb(gpuimg, name, channels, options):
+    pixels = noise(20, 10, channels)
+    save("in.png", pixels, PROFILES[name])
+    gpuimg("convert", *options, "in.png", "out.png")
+    result = Image.open("out.png")
+    assert "icc_profile" not in result.info
+    assert_close(np.atleast_3d(result), convert(pixels, PROFILES[name], None)[..., :channels], 1)

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "cli/run/image/execution.h"
+#include "formats/core/result_metadata.h"
 #include "ops/color/conform.h"
+#include "ops/color/profile.h"
 #include "ops/engine/operand.h"
 #include "ops/engine/planner.h"
 
@@ -25,6 +27,7 @@ static Status approach_leaf(Branch *branch, const WriteFormat *format, Error *er
 
 static Status plan_for_format(Plan *plan, const Node *node, const WriteFormat *format, Error *error) {
     plan->background = node->background;
+    if (strips_profile(&node->target.options)) TRY(plan_add(plan, (Step){&untag_op}, error));
     FitShape fit = format_fit(format, &node->target.options);
     return fit ? plan_add(plan, (Step){&conform_op, &fit}, error) : STATUS_OK;
 }

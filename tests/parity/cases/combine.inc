@@ -3,3 +3,8 @@
 {"composite noise", true},
 {"composite 2 --at +7-5 --opacity 70% --blend screen", true},
 {"composite 4 --gravity southeast --blend difference", true, .sparse = true},
+{"append --across --gap 3 --gravity center --background #4080c1", .sparse = true},
+{"append --down --gap 1 --background none", .sparse = true},
+{"montage --gap 5 --background #4080c1", true},
+{"montage --columns 3 --label", true, .sparse = true},
+{"text Quay --size 15 --color #c02040a0 --gravity center", true, .sparse = true},
