@@ -26,8 +26,8 @@ const ReadFormat *const read_formats[] = {
 
 const WriteFormat *const write_formats[] = {
     &pnm_writer,  &pbm_writer,     &pgm_writer,  &ppm_writer,  &pam_writer, &jpeg_writer, &png_writer,
-    &tiff_writer, &bigtiff_writer, &webp_writer, &avif_writer, &jxl_writer, &ico_writer,  &bmp_writer,
-    &tga_writer,  &npy_writer,     &text_writer, &csv_writer,  NULL,
+    &tiff_writer, &bigtiff_writer, &webp_writer, &avif_writer, &jxl_writer, &gif_writer,  &ico_writer,
+    &bmp_writer,  &tga_writer,     &npy_writer,  &text_writer, &csv_writer, NULL,
 };
 
 /* The name of the format that a rarer extension stands for; any other text is returned as it is. */

@@ -76,6 +76,14 @@ def test_a_small_file_that_declares_a_huge_image_is_refused_before_it_is_decoded
     assert "limit of 10000 pixels a byte" in refusal_in_little_memory(cpu, bomb(name, 16000))
 
 
+def test_a_small_gif_of_many_huge_frames_is_refused(cpu):
+    """Each frame draws one pixel, and one screen alone would pass."""
+    screen = b"GIF89a" + struct.pack("<HHBBB", 11500, 11500, 0x80, 0, 0) + bytes(6)
+    frame = b"," + struct.pack("<HHHHB", 0, 0, 1, 1, 0) + b"\x02\x02\x44\x01\0"
+    assert b"11500x11500" in cpu("info", data=screen + frame + b";")
+    assert "decompression bomb" in cpu.refusal("sum", data=screen + frame * 1000 + b";")
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_max_pixels_bounds_every_format(cpu, name):
     assert "--max-pixels" in cpu.refusal("convert", "--max-pixels", 1000, data=small_file(name))
@@ -91,6 +99,7 @@ def test_max_pixels_bounds_every_format(cpu, name):
         ("in.avif", "libavif.so.15 libavif.so.16", "libavif1"),
         ("in.jxl", " ".join(f"libjxl.so.0.{minor}" for minor in range(7, 13)), "libjxl0."),
         ("out.webp", "libwebpmux.so.3", "libwebpmux3"),
+        ("out.gif", "libimagequant.so.0", "libimagequant0"),
     ],
 )
 def test_a_missing_library_is_named_with_its_package(cpu, name, soname, package):
