@@ -29,7 +29,7 @@ Status cuda_count_cards(int *count, Error *error);
 Status cuda_check_card(int index, CudaCard *card, Error *error);
 Status cuda_open_backend(Backend *backend, Error *error); /* on the first visible card */
 
-enum { TRIP_ALLOCATE, TRIP_KERNEL, TRIP_COPY, TRIP_FREE, TRIP_PHASES };
+enum { TRIP_ALLOCATE, TRIP_UPLOAD, TRIP_KERNEL, TRIP_DOWNLOAD, TRIP_FREE, TRIP_PHASES };
 
 /* A mandel stage's --method 1 to 4, from allocation to counts in host memory, with each phase's time. */
 Status cuda_mandel_trip(const Stage *stage, RowRange rows, int32_t *counts, double ms[TRIP_PHASES],

@@ -6,8 +6,9 @@
 enum { WIDTH = 680, HEIGHT = 340, HEADING = 44, COLUMNS = 2 };
 enum { TOP = 40, BOTTOM = 272, LINES_LEFT = 70, LINES_RIGHT = 470, BARS_LEFT = 190, BARS_RIGHT = 570 };
 
-/* Okabe and Ito's colours, which stay apart for colour-blind readers. */
-static const char *const colors[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000"};
+/* Okabe and Ito's colours and two more, which stay apart for colour-blind readers. The last is the CPU's. */
+static const char *const colors[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+                                     "#56b4e9", "#882255", "#999",    "#000"};
 
 static void draw_text(Bytes *svg, double x, double y, const char *anchor, const char *style, const char *text) {
     bytes_printf(svg, "<text x='%.0f' y='%.0f' text-anchor='%s'%s>", x, y, anchor, style);

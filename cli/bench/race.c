@@ -1,5 +1,6 @@
 #include "cli/bench/race.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,6 +25,8 @@ Panel *add_panel(Bench *bench, Axis axis, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(panel->title, sizeof panel->title, format, arguments);
     va_end(arguments);
+    size_t used = strlen(panel->title);
+    if (bench->options[0]) snprintf(panel->title + used, sizeof panel->title - used, ";%s", bench->options);
     return panel;
 }
 
@@ -42,7 +45,7 @@ static Status run_once(const Bench *bench, Rig *rig, Error *error) {
 
 static Status open_lane(const Bench *bench, Entrant entrant, Lane *lane, Error *error) {
     char text[256];
-    snprintf(text, sizeof text, "%s %s", bench->op, entrant.options);
+    snprintf(text, sizeof text, "%s%s %s", bench->op, bench->options, entrant.options);
     bool as_ints = bench->shape.type == SAMPLE_I32 && !bench->shape.is_list;
     Shape shape = as_ints ? picture_shape(bench->shape.width, bench->shape.height, 1, 255) : bench->shape;
     TRY(chain_open(&lane->chain, text, &shape, error));
@@ -82,12 +85,12 @@ static Status travel(Bench *bench, const Rig *warm, Rig *rig, double *ms, Error 
         TRY(buffer_reserve(&rig->worker.scratch, warm->worker.scratch.capacity, error));
     ms[TRIP_ALLOCATE] = clock_lap(&start);
     TRY(rig_upload(rig, bench->input.data, error));
-    ms[TRIP_COPY] = clock_lap(&start);
+    ms[TRIP_UPLOAD] = clock_lap(&start);
     TRY(bench->gpu->run(bench->gpu, &rig->band, error));
     TRY(rig_wait(rig, error));
     ms[TRIP_KERNEL] = clock_lap(&start);
     TRY(rig_download(rig, &bench->actual, error));
-    ms[TRIP_COPY] += clock_lap(&start);
+    ms[TRIP_DOWNLOAD] = clock_lap(&start);
     return STATUS_OK;
 }
 
@@ -151,6 +154,13 @@ Status race(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error
     close_lane(&lane);
     if (status != STATUS_OK) error_set(error, "%s, %s: %s", bench->op, entrant.name, error->cause);
     return status;
+}
+
+Status race_with_value(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error) {
+    char options[64];
+    snprintf(options, sizeof options, "%s --%s %" PRId64, entrant.options, axis_names[panel->axis], x);
+    entrant.options = options;
+    return race(bench, entrant, panel, x, error);
 }
 
 Status race_all(Bench *bench, const Entrant *entrants, Panel *panel, int64_t x, Error *error) {

@@ -11,6 +11,11 @@ typedef struct {
     Venue venue;
 } Entrant;
 
+/* What the user has fixed, in place of a study's own values; 0 where nothing was given. */
+typedef struct {
+    int64_t view, iterations, block, bits;
+} StudyChoices;
+
 typedef struct Bench Bench;
 struct Bench {
     const Backend *gpu; /* NULL to leave its rows out */
@@ -20,6 +25,8 @@ struct Bench {
     int64_t max_length;
     double start_up_ms;
     const char *study;
+    StudyChoices chosen;
+    char options[32]; /* the chosen --block and --bits, each after a space, for every op and title */
     Results results;
 
     char op[96];
@@ -40,5 +47,7 @@ Status race_set_op(Bench *bench, const char *op, Error *error);
 
 /* Adds a row to the panel, unless the entrant needs a GPU and there is none. */
 Status race(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error);
+/* The same for a panel whose axis is named after an option, such as --block: `x` is given as its value. */
+Status race_with_value(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error);
 /* The list ends with a NULL name. */
 Status race_all(Bench *bench, const Entrant *entrants, Panel *panel, int64_t x, Error *error);

@@ -6,8 +6,8 @@
 
 #include "cli/show/report.h"
 
-const char *const axis_names[] = {"", "length", "size", "block", "group"};
-const char *const phase_names[TRIP_PHASES] = {"allocate", "kernel", "copy", "free"};
+const char *const axis_names[] = {"", "length", "size", "block", "group", "bits"};
+const char *const phase_names[TRIP_PHASES] = {"allocate", "upload", "kernel", "download", "free"};
 
 Label x_label(Axis axis, int64_t x) {
     static const char *const units[] = {"B", "KB", "MB", "GB"};
@@ -34,6 +34,35 @@ Label time_label(double ms) {
                         : 4,
              ms);
     return label;
+}
+
+static void add_to_remark(Panel *panel, const char *first, const char *second) {
+    size_t used = strlen(panel->remark);
+    snprintf(panel->remark + used, sizeof panel->remark - used, "%s%s", first, second);
+}
+
+void remark_on_wins(Panel *panel, const char *method, const char *subject) {
+    int64_t sizes[MAX_ROWS];
+    bool wins[MAX_ROWS + 1] = {false};
+    int count = 0, runs = 0;
+    double gpu_ms = 0;
+    for (const Row *row = panel->rows; row < panel->rows + panel->count; row++) {
+        if (strcmp(row->method, method) == 0) gpu_ms = row->time.median;
+        if (row->on_gpu) continue;
+        sizes[count] = row->x;
+        wins[count++] = gpu_ms < row->time.median;
+    }
+    add_to_remark(panel, panel->remark[0] ? " " : "", subject);
+    for (int first = 0, last = 0; first < count; first = ++last) {
+        if (!wins[first]) continue;
+        while (wins[last + 1])
+            last++;
+        bool is_open = last == count - 1;
+        add_to_remark(panel, runs++ ? " and " : " wins ", first == last && !is_open ? "at " : "from ");
+        add_to_remark(panel, x_label(panel->axis, sizes[first]).text, "");
+        if (first < last && !is_open) add_to_remark(panel, " to ", x_label(panel->axis, sizes[last]).text);
+    }
+    add_to_remark(panel, runs ? "" : " wins at none of these sizes", ".");
 }
 
 static double bytes_per_second(const Row *row) {

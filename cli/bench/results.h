@@ -4,7 +4,7 @@
 #include "cli/bench/rig.h"
 #include "cuda/backend.h"
 
-typedef enum { AXIS_NONE, AXIS_LENGTH, AXIS_BYTES, AXIS_BLOCK, AXIS_GROUP } Axis;
+typedef enum { AXIS_NONE, AXIS_LENGTH, AXIS_BYTES, AXIS_BLOCK, AXIS_GROUP, AXIS_BITS } Axis;
 
 typedef struct {
     const char *method;
@@ -20,7 +20,7 @@ enum { MAX_ROWS = 96, MAX_PANELS = 32 };
 
 typedef struct {
     const char *study;
-    char title[96], remark[160];
+    char title[96], remark[256];
     Axis axis; /* AXIS_NONE makes a bar chart */
     int count;
     Row rows[MAX_ROWS];
@@ -41,6 +41,10 @@ typedef struct {
 
 Label x_label(Axis axis, int64_t x);
 Label time_label(double ms);
+
+/* Adds a sentence about `subject` to the panel's remark, with the sizes at which the rows of `method` beat the
+ * CPU. The CPU's row must be the last of each size. */
+void remark_on_wins(Panel *panel, const char *method, const char *subject);
 
 void format_table(const Results *results, const Panel *panel, Bytes *out);
 void format_json_rows(const Results *results, const Panel *panel, Bytes *out);

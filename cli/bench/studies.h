@@ -10,5 +10,6 @@ Status study_scan(Bench *bench, Error *error);
 Status study_compact(Bench *bench, Error *error);
 Status study_sort(Bench *bench, Error *error);
 
-/* reflect, init or enlarge, by bench->study. */
-Status study_move(Bench *bench, Error *error);
+Status study_reflect(Bench *bench, Error *error);
+Status study_init(Bench *bench, Error *error);
+Status study_enlarge(Bench *bench, Error *error);

@@ -37,9 +37,11 @@ static Status race_sums(Bench *bench, int64_t length, Error *error) {
     TRY(race_set_op(bench, "sum", error));
     bench->exact_sum = exact_sum(bench);
     bench->judge = judge_sum;
-    Status status = race_all(
-        bench, entrants,
-        add_panel(bench, AXIS_NONE, "%s floats from 0 to 255", x_label(AXIS_LENGTH, length).text), 0, error);
+    Panel *panel = add_panel(bench, AXIS_NONE, "%s floats from 0 to 255", x_label(AXIS_LENGTH, length).text);
+    if (bench->gpu)
+        snprintf(panel->remark, sizeof panel->remark,
+                 "The global rows include copying the numbers, because their trees overwrite what they add.");
+    Status status = race_all(bench, entrants, panel, 0, error);
     bench->judge = NULL;
     return status;
 }
@@ -77,16 +79,28 @@ static Status sweep_lengths(Bench *bench, const Sweep *sweep, int extra, Error *
 
 /* For the first `count` entrants. */
 static Status sweep_blocks(Bench *bench, const Sweep *sweep, int count, Error *error) {
+    if (bench->chosen.block) return STATUS_OK;
     int64_t length = min64(bench->max_length, 1 << 24);
     Panel *panel =
         add_panel(bench, AXIS_BLOCK, "%s numbers, by threads in a block", x_label(AXIS_LENGTH, length).text);
     TRY(set_list(bench, sweep, length, error));
-    for (int block = 32; block <= 1024; block *= 2) {
-        for (const Entrant *entrant = sweep->entrants; entrant < sweep->entrants + count; entrant++) {
-            char options[64];
-            snprintf(options, sizeof options, "%s --block %d", entrant->options, block);
-            TRY(race(bench, (Entrant){entrant->name, options}, panel, block, error));
-        }
+    for (int block = 32; block <= 1024; block *= 2)
+        for (const Entrant *entrant = sweep->entrants; entrant < sweep->entrants + count; entrant++)
+            TRY(race_with_value(bench, *entrant, panel, block, error));
+    return STATUS_OK;
+}
+
+static Status sweep_bits(Bench *bench, const Entrant *entrants, Error *error) {
+    if (bench->chosen.bits) return STATUS_OK;
+    int64_t length = min64(bench->max_length, 1 << 24);
+    Panel *panel =
+        add_panel(bench, AXIS_BITS, "%s int32, by bits of the key", x_label(AXIS_LENGTH, length).text);
+    TRY(race_set_input(bench, list_shape(length, SAMPLE_I32, 0), error));
+    for (int bits = 2; bits <= 32; bits *= 2) {
+        char op[32];
+        snprintf(op, sizeof op, "sort --bits %d", bits);
+        TRY(race_set_op(bench, op, error));
+        TRY(race_all(bench, entrants, panel, bits, error));
     }
     return STATUS_OK;
 }
@@ -96,15 +110,18 @@ Status study_scan(Bench *bench, Error *error) {
         {"naive", "--method naive"},
         {"blelloch", "--method blelloch"},
         {"blelloch-active", "--method blelloch-active"},
+        {"shared", "--method shared"},
+        {"shared-padded", "--method shared-padded"},
         {"thrust", "--method thrust"},
         {"default (CUB)", ""},
+        {"CPU, one thread", "", ON_ONE_CORE},
         {"CPU", "", ON_CPU},
         {NULL},
     };
     Sweep sweep = {"int32 to int64", SAMPLE_I32, false, entrants};
     TRY(sweep_lengths(bench, &sweep, 0, error));
     TRY(sweep_lengths(bench, &sweep, 1, error));
-    return sweep_blocks(bench, &sweep, 3, error);
+    return sweep_blocks(bench, &sweep, 5, error);
 }
 
 Status study_compact(Bench *bench, Error *error) {
@@ -127,5 +144,6 @@ Status study_sort(Bench *bench, Error *error) {
         {"split", "--method split"}, {"cub", "--method cub"}, {"default", ""}, {"CPU", "", ON_CPU}, {NULL},
     };
     TRY(sweep_lengths(bench, &(Sweep){"int32", SAMPLE_I32, false, entrants}, 0, error));
-    return sweep_lengths(bench, &(Sweep){"8-bit samples", SAMPLE_U8, false, entrants}, 0, error);
+    TRY(sweep_lengths(bench, &(Sweep){"8-bit samples", SAMPLE_U8, false, entrants}, 0, error));
+    return sweep_bits(bench, entrants, error);
 }

@@ -13,8 +13,9 @@
 
 static const char *const study_names[] = {"all",  "mandel",  "sum",  "scan",    "compact",
                                           "sort", "reflect", "init", "enlarge", NULL};
-static Status (*const studies[])(Bench *, Error *) = {
-    NULL, study_mandel, study_sum, study_scan, study_compact, study_sort, study_move, study_move, study_move};
+static Status (*const studies[])(Bench *, Error *) = {NULL,          study_mandel,  study_sum,
+                                                      study_scan,    study_compact, study_sort,
+                                                      study_reflect, study_init,    study_enlarge};
 
 enum { FULL_LENGTH = 1 << 28, QUICK_LENGTH = 1 << 20, BYTES_FOR_AN_ELEMENT = 40 };
 
@@ -24,6 +25,7 @@ typedef struct {
     bool quick;
     int64_t max_length;
     const char *svg;
+    StudyChoices chosen;
 } Request;
 
 #define FIELD(name) .offset = offsetof(Request, name)
@@ -37,6 +39,13 @@ static const Option options[] = {
     {"quick", FIELD(quick), .help = "small sizes and few runs"},
     {"max-length", 0, "N", parse_integer, FIELD(max_length), 1024, FULL_LENGTH,
      .help = "leave out sizes of more than N samples"},
+    {"view", 'v', "N", parse_integer, FIELD(chosen.view), 1, 2, .help = "mandel: only this view"},
+    {"iter", 'i', "N", parse_integer, FIELD(chosen.iterations), 1, 2000000000,
+     .help = "mandel: only this limit of iterations"},
+    {"block", 0, "N", parse_integer, FIELD(chosen.block), 32, 1024,
+     .help = "mandel, scan, compact, sort: threads in a block of the textbook kernels"},
+    {"bits", 0, "N", parse_integer, FIELD(chosen.bits), 1, 32,
+     .help = "sort: use only the lowest N bits of the keys"},
     {"json", FIELD(settings.json), .help = "print one JSON object a row"},
     {"svg", 0, "FILE", parse_text, FIELD(svg), .help = "also draw the charts"},
     {"cpu", FIELD(settings.cpu), .help = "run only the CPU's rows"},
@@ -45,6 +54,26 @@ static const Option options[] = {
     {"help", FIELD(settings.help), .help = "print this help"},
     {0},
 };
+
+/* `takers` names the studies that have the option. */
+static Status check_choice(const Request *request, const char *option, int64_t value, const char *takers,
+                           Error *error) {
+    if (value == 0 || strstr(takers, study_names[request->study])) return STATUS_OK;
+    return FAIL_USAGE(error, "--%s needs the study %s", option, takers);
+}
+
+static Status take_choices(Bench *bench, const Request *request, Error *error) {
+    StudyChoices chosen = bench->chosen = request->chosen;
+    TRY(check_choice(request, "view", chosen.view, "mandel", error));
+    TRY(check_choice(request, "iter", chosen.iterations, "mandel", error));
+    TRY(check_choice(request, "block", chosen.block, "mandel, scan, compact or sort", error));
+    TRY(check_choice(request, "bits", chosen.bits, "sort", error));
+    int used =
+        chosen.block ? snprintf(bench->options, sizeof bench->options, " --block %d", (int)chosen.block) : 0;
+    if (chosen.bits)
+        snprintf(bench->options + used, sizeof bench->options - (size_t)used, " --bits %d", (int)chosen.bits);
+    return STATUS_OK;
+}
 
 /* Lowers `memory` to the card's. */
 static Status open_gpu(Bench *bench, int64_t *memory, Error *error) {
@@ -113,6 +142,7 @@ static Status run_study(Bench *bench, int study, bool json, Error *error) {
 }
 
 static Status run_studies(Bench *bench, const Request *request, Output *chart, Error *error) {
+    TRY(take_choices(bench, request, error));
     if (request->svg) TRY(output_open(chart, request->svg, error));
     TRY(open_bench(bench, request, error));
     for (int study = 1; study_names[study]; study++)
@@ -144,7 +174,8 @@ const Tool bench_tool = {
     .name = "bench",
     .summary = "Time the textbook CUDA methods beside the tuned ones and the CPU",
     .arguments = "[STUDY] [OPTION...]",
-    .examples = "gpuimg bench scan --quick --svg scan.svg",
+    .examples = "gpuimg bench scan --quick --svg scan.svg\n"
+                "gpuimg bench mandel --quick --view 2 --iter 500 --block 64",
     .options = options,
     .run = run,
 };

@@ -87,7 +87,7 @@ static Status launch_sort(const Band *band, Error *error) {
         return status;
     }
     bool tuned = static_cast<const SortParams *>(band->stage->params)->method.index == SORT_DEFAULT;
-    if (tuned && shape.type <= SAMPLE_U16) return sort_by_counting(band, error);
+    if (tuned && can_sort_by_counting(band->stage)) return sort_by_counting(band, error);
     return sort_keys(band, keys_of(band, nullptr), error);
 }
 

@@ -20,7 +20,7 @@ static __global__ void scatter_items(Compaction job, const int64_t *places, int6
 }
 
 Status compact_by_scan(const Band *band, Error *error) {
-    Launcher run(band, static_cast<const CompactParams *>(band->stage->params)->method, error);
+    Launcher run(stream_of(band), static_cast<const CompactParams *>(band->stage->params)->method, error);
     Compaction job = compaction_of(band);
     int64_t length = power_of_two_above(job.items);
     TRY(buffer_reserve(band->scratch, length * int64_t(sizeof(int64_t)), error));

@@ -14,8 +14,6 @@ extern "C" {
 #include "ops/source/mandel.h"
 }
 
-constexpr int THREADS = 256;
-
 // A thread takes `group` pixels that lie side by side. `pitch` is the bytes from one row to the next.
 static __global__ void count_pixels(MandelView view, RowRange rows, int32_t width, int32_t group,
                                     uint8_t *counts, size_t pitch) {
@@ -49,8 +47,9 @@ struct Trip {
 
     Status count(Error *error) const {
         int64_t width = params.size.width, group = params.method.index == 3 ? params.group : 1;
-        TRY(launch(count_pixels, {ceil_div(ceil_div(width, group) * row_count(rows), THREADS), THREADS},
-                   nullptr, error, params.view, rows, width, group, static_cast<uint8_t *>(on_card), pitch));
+        Launcher run(nullptr, params.method, error);
+        TRY(run(count_pixels, ceil_div(width, group) * row_count(rows), params.view, rows, width, group,
+                static_cast<uint8_t *>(on_card), pitch));
         CUDA_TRY(cudaStreamSynchronize(nullptr));
         return STATUS_OK;
     }
@@ -84,10 +83,11 @@ Status cuda_mandel_trip(const Stage *stage, RowRange rows, int32_t *counts, doub
     double start = clock_ms();
     Status status = trip.allocate(error);
     ms[TRIP_ALLOCATE] = clock_lap(&start);
+    ms[TRIP_UPLOAD] = 0;
     if (status == STATUS_OK) status = trip.count(error);
     ms[TRIP_KERNEL] = clock_lap(&start);
     if (status == STATUS_OK) status = trip.copy(counts, error);
-    ms[TRIP_COPY] = clock_lap(&start);
+    ms[TRIP_DOWNLOAD] = clock_lap(&start);
     trip.release();
     ms[TRIP_FREE] = clock_lap(&start);
     return status;

@@ -22,8 +22,8 @@ struct Launcher {
     int block;
     Error *error;
 
-    Launcher(const Band *band, const Method &method, Error *error_out)
-        : stream(stream_of(band)), block(method.block ? int(method.block) : 256), error(error_out) {}
+    Launcher(cudaStream_t on, const Method &method, Error *error_out)
+        : stream(on), block(method.block ? int(method.block) : 256), error(error_out) {}
 
     template <class Kernel, class... Arguments>
     Status operator()(Kernel kernel, int64_t threads, Arguments... arguments) const {

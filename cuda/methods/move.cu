@@ -95,7 +95,7 @@ static __global__ void convert(const void *in, SampleType from, void *out, Sampl
 template <class MakeSource>
 static Status move(const Band *band, const Method &method, Error *error, MakeSource make_source) {
     const Shape &shape = band->stage->out;
-    Launcher run(band, Method{0, TILE}, error);
+    Launcher run(stream_of(band), Method{0, TILE}, error);
     int64_t in_count = band_in_samples(band), out_count = band_out_pixels(band) * shape.channels;
     const auto *in = reinterpret_cast<const int32_t *>(band->in);
     Ints out = {reinterpret_cast<int32_t *>(band->out), uint32_t(row_samples(&shape)),

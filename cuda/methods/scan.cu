@@ -1,6 +1,6 @@
-// Three ways to scan. Each level is a launch of its own, because blocks cannot wait for each other.
+// Scans in global memory. Each level is a launch of its own, because blocks cannot wait for each other.
 #include "cuda/core/toolkit.cuh"
-#include "cuda/methods/methods.cuh"
+#include "cuda/methods/scan.cuh"
 
 #ifdef __CUDACC__
 #include <thrust/execution_policy.h>
@@ -8,21 +8,6 @@
 #endif
 
 #include <exception>
-
-extern "C" {
-#include "ops/array/scan.h"
-}
-
-// The samples as int64, with zeros on either side.
-struct Integers {
-    const void *samples;
-    SampleType type;
-    int64_t count;
-
-    __host__ __device__ int64_t operator()(int64_t i) const {
-        return i >= 0 && i < count ? integer_sample(samples, i, type) : 0;
-    }
-};
 
 static __global__ void load(Integers in, int shift, int64_t *out, int64_t count) {
     if (thread_index() < count) out[thread_index()] = in(thread_index() - shift);
@@ -102,10 +87,12 @@ static Status thrust_scan(const Band *band, Integers in, bool inclusive, int64_t
 Status scan_by_method(const Band *band, Error *error) {
     const auto *params = static_cast<const ScanParams *>(band->stage->params);
     int method = params->method.index;
-    Launcher run(band, params->method, error);
+    Launcher run(stream_of(band), params->method, error);
     Integers in = {band->in, band->stage->in.type, band_in_samples(band)};
     auto *out = reinterpret_cast<int64_t *>(band->out);
     if (method == SCAN_THRUST) return thrust_scan(band, in, params->inclusive, out, error);
+    if (method == SCAN_SHARED || method == SCAN_SHARED_PADDED)
+        return scan_in_shared(run, in, *params, out, band->scratch);
 
     int64_t length = method == SCAN_NAIVE ? in.count : power_of_two_above(in.count);
     TRY(buffer_reserve(band->scratch, length * int64_t(sizeof(int64_t)), error));

@@ -20,7 +20,7 @@ static __global__ void split(Keys keys, int bit, const int64_t *zeros_before) {
 }
 
 Status sort_by_splits(const Band *band, const Keys &keys, Error *error) {
-    Launcher run(band, static_cast<const SortParams *>(band->stage->params)->method, error);
+    Launcher run(stream_of(band), static_cast<const SortParams *>(band->stage->params)->method, error);
     int64_t length = power_of_two_above(keys.count);
     TRY(buffer_reserve(band->scratch, length * int64_t(sizeof(int64_t)) + keys.count * sample_bytes(keys.type),
                        error));

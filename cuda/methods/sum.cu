@@ -73,6 +73,7 @@ __global__ void reduce_in_shared(Terms<T> terms, T *, T *sums) {
     if (threadIdx.x == 0) sums[blockIdx.x] = values[0];
 }
 
+// A tree overwrites its numbers, and the input must survive, so each block first copies its own to `work`.
 template <class T, class Addressing>
 __global__ void reduce_in_global(Terms<T> terms, T *work, T *sums) {
     T *values = work + int64_t(blockIdx.x) * BLOCK;

@@ -6,7 +6,8 @@
 #include "ops/core/pool.h"
 #include "ops/core/samples.h"
 
-static const char *const methods[] = {"default", "naive", "blelloch", "blelloch-active", "thrust", NULL};
+static const char *const methods[] = {"default", "naive",         "blelloch", "blelloch-active",
+                                      "shared",  "shared-padded", "thrust",   NULL};
 
 static const Option options[] = {
     {"inclusive", .offset = offsetof(ScanParams, inclusive), .help = "let each sum include its own sample"},
@@ -14,6 +15,8 @@ static const Option options[] = {
                   "naive            Hillis-Steele: n additions at each level\n"
                   "blelloch         up and down a tree, a thread for every element\n"
                   "blelloch-active  the same, launching only threads with work\n"
+                  "shared           a tree for each block, in shared memory\n"
+                  "shared-padded    the same, padded against bank conflicts\n"
                   "thrust           the Thrust library"),
     BLOCK_OPTION(ScanParams),
     {0},

@@ -3,7 +3,15 @@
 #include "ops/engine/method.h"
 #include "ops/engine/op.h"
 
-enum { SCAN_DEFAULT, SCAN_NAIVE, SCAN_BLELLOCH, SCAN_BLELLOCH_ACTIVE, SCAN_THRUST };
+enum {
+    SCAN_DEFAULT,
+    SCAN_NAIVE,
+    SCAN_BLELLOCH,
+    SCAN_BLELLOCH_ACTIVE,
+    SCAN_SHARED,
+    SCAN_SHARED_PADDED,
+    SCAN_THRUST
+};
 
 typedef struct {
     bool inclusive;

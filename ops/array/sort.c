@@ -10,6 +10,8 @@
 static const char *const methods[] = {"default", "split", "cub", NULL};
 
 static const Option options[] = {
+    {"bits", 0, "N", parse_integer, offsetof(SortParams, bits), 1, 64,
+     .help = "sort integers stably by their lowest N bits, which is enough for 0 to 2^N - 1"},
     METHOD_OPTION(SortParams, methods,
                   "split  radix sort, one bit at a time, on the Blelloch scan\n"
                   "cub    the CUB library's radix sort, for every type"),
@@ -88,9 +90,10 @@ static Status sort_by_tags(const Band *band, Buffer *tags, Error *error) {
 }
 
 static Status sort_plain(const Band *band, Error *error) {
-    const Shape *shape = &band->stage->in;
-    if (shape->type > SAMPLE_U16) return radix_sort(keys_of(band, NULL), band->threads, band->scratch, error);
-    if (!sorts_by_tags(shape)) return sort_by_counting(band, error);
+    if (!sorts_by_tags(&band->stage->in))
+        return can_sort_by_counting(band->stage)
+                   ? sort_by_counting(band, error)
+                   : radix_sort(keys_of(band, NULL), band->threads, band->scratch, error);
     Buffer tags = {.memory = &host_memory};
     Status status = sort_by_tags(band, &tags, error);
     buffer_free(&tags);
@@ -98,6 +101,8 @@ static Status sort_plain(const Band *band, Error *error) {
 }
 
 static Status plan(Stage *stage, Error *error) {
+    if (stage->in.type == SAMPLE_F32 && ((const SortParams *)stage->params)->bits)
+        return FAIL(error, "sort --bits takes integers, not float32");
     if (sorts_by_tags(&stage->in) && stage->in.width * stage->in.height > INT64_C(1) << TAG_INDEX_BITS)
         return FAIL(error, "sort takes at most 2^%d colour pixels", TAG_INDEX_BITS);
     return STATUS_OK;

@@ -8,6 +8,7 @@
 enum { SORT_DEFAULT, SORT_SPLIT, SORT_CUB };
 
 typedef struct {
+    int64_t bits; /* how many of each key's lowest bits decide its place; 0 for all */
     Method method;
 } SortParams;
 
@@ -55,10 +56,20 @@ SHARED_FN void copy_tagged_pixel(const void *in, uint64_t tag, void *out, int64_
         put_sample(out, index * shape->channels + c, wide, get_sample(in, from + c, wide));
 }
 
+static inline int key_bits(const Stage *stage) {
+    int64_t given = ((const SortParams *)stage->params)->bits, all = INT64_C(8) * sample_bytes(stage->in.type);
+    return (int)(given ? min64(given, all) : all);
+}
+
+/* Counting rebuilds the samples from their keys, so it needs keys that are whole samples with few values. */
+static inline bool can_sort_by_counting(const Stage *stage) {
+    return stage->in.type <= SAMPLE_U16 && key_bits(stage) == 8 * sample_bytes(stage->in.type);
+}
+
 /* `tags` has room for two of them for each pixel: unsorted, then sorted. */
 static inline Keys keys_of(const Band *band, uint64_t *tags) {
     const Shape *shape = &band->stage->in;
-    int bits = 8 * sample_bytes(shape->type);
+    int bits = key_bits(band->stage);
     int64_t pixels = band_out_pixels(band);
     Keys keys = {band->in, band->out, band_in_samples(band), shape->type, 0, bits};
     if (!tags) return keys;

@@ -13,6 +13,7 @@ typedef struct {
     void *to;
     SampleType type;
     int shift;
+    uint8_t mask; /* of the digit at `shift`; the last one may be short */
     Parts parts;
     int64_t (*places)[DIGITS]; /* for each part: a digit's count, and then where its keys go */
     _Atomic uint64_t varying_bits;
@@ -33,7 +34,7 @@ static void find_varying_bits(void *context, int part) {
 ALWAYS_INLINE void count_digits_of(const Radix *radix, int part, SampleType type) {
     int64_t counts[DIGITS] = {0};
     for (int64_t i = part_start(radix->parts, part), end = part_start(radix->parts, part + 1); i < end; i++)
-        counts[(sort_rank(sample_bits(radix->from, i, type), type) >> radix->shift) % DIGITS]++;
+        counts[(sort_rank(sample_bits(radix->from, i, type), type) >> radix->shift) & radix->mask]++;
     memcpy(radix->places[part], counts, sizeof counts);
 }
 
@@ -45,13 +46,14 @@ static void count_digits(void *context, int part) {
 /* Keys gather in a short line for each digit, so that memory is written in runs and not one key at a time. */
 ALWAYS_INLINE void scatter_of(const Radix *radix, int part, SampleType type) {
     const int size = sample_bytes(type), shift = radix->shift;
+    const uint8_t mask = radix->mask;
     const void *from = radix->from;
     uint8_t *to = radix->to;
     _Alignas(64) uint8_t lines[DIGITS][LINE_BYTES];
     int filled[DIGITS] = {0};
     int64_t *places = radix->places[part];
     for (int64_t i = part_start(radix->parts, part), end = part_start(radix->parts, part + 1); i < end; i++) {
-        uint64_t bits = sample_bits(from, i, type), digit = (sort_rank(bits, type) >> shift) % DIGITS;
+        uint64_t bits = sample_bits(from, i, type), digit = (sort_rank(bits, type) >> shift) & mask;
         int slot = filled[digit];
         filled[digit] = (slot + 1) & (LINE_BYTES / size - 1);
         put_sample_bits(lines[digit], slot, type, bits);
@@ -97,6 +99,7 @@ Status radix_sort(Keys keys, int threads, Buffer *scratch, Error *error) {
     if (passes == 0) memcpy(keys.out, keys.in, (size_t)size);
     for (int pass = 0; pass < passes; pass++) {
         radix.shift = shifts[pass];
+        radix.mask = (uint8_t)((1 << min64(keys.end_bit - radix.shift, DIGIT_BITS)) - 1);
         radix.to = (passes - pass) % 2 ? keys.out : scratch->data + places_size;
         sort_by_digit(&radix);
         radix.from = radix.to;

@@ -22,7 +22,7 @@ static const Option options[] = {
                   "shared-interleaved        a tree in shared memory, divergent\n"
                   "shared-interleaved-shift  the same, with << for *\n"
                   "shared-sequential         the same, with whole warps working\n"
-                  "global-interleaved        a tree in global memory, divergent\n"
+                  "global-interleaved        a tree in a copy in global memory, divergent\n"
                   "global-sequential         the same, with whole warps working\n"
                   "cub                       the CUB library\n"
                   "These add floats as floats, to within 1e-5 of the sum of magnitudes."),

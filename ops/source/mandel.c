@@ -36,6 +36,7 @@ static const Option options[] = {
                   "2  a thread a pixel; cudaMallocPitch, and pinned staging\n"
                   "3  as 2, with a group of pixels for each thread\n"
                   "4  as 1, copied straight into the result"),
+    BLOCK_OPTION(MandelParams),
     {"group", 0, "N", parse_integer, offsetof(MandelParams, group), 1, 65536,
      .help = "pixels for each thread of method 3 (default 4)"},
     {0},

@@ -66,6 +66,23 @@ def test_float_methods_stay_within_their_stated_error(on_device, device, method)
     assert (abs(sums - values.sum((0, 1), float)) <= 1e-5 * abs(values).sum((0, 1), float)).all()
 
 
+@pytest.mark.parametrize("device, method", [("cpu", "default"), ("shim", "default"), ("shim", "split")])
+@pytest.mark.parametrize("dtype, bits", [(np.uint8, 3), (np.uint16, 9), (np.int32, 11), (np.int64, 17)])
+def test_sort_by_the_lowest_bits_is_stable(on_device, device, method, dtype, bits):
+    values = numbers(dtype, 300)
+    done = on_device(device).run("sort", "--bits", bits, "--method", method, data=to_npy(values))
+    assert list(map(int, done.stdout.split())) == sorted(values.tolist(), key=lambda value: value % 2**bits)
+
+
+@pytest.mark.parametrize("method", ["shared", "shared-padded"])
+@pytest.mark.parametrize("block", [32, 1024])
+@pytest.mark.parametrize("device", ["shim", "gpu"])
+def test_scans_in_shared_memory_with_several_rounds_of_tiles(on_device, device, method, block):
+    values = numbers(np.int32, 64 * 64 + 1)
+    sums = on_device(device).array("scan", "--inclusive", "--method", method, "--block", block, data=to_npy(values))
+    assert_identical(sums, np.cumsum(values, dtype=np.int64))
+
+
 def test_sums_past_64_bits_are_exact_and_scans_refused(gpuimg):
     big = 2**63 - 1
     assert int(gpuimg("sum", data=f"{big} {big} {big}".encode())) == 3 * big
@@ -130,6 +147,7 @@ def test_csv_keeps_the_rows_of_an_array(cpu):
         ("sum", to_npy(np.zeros(3)), "float64"),
         ("scan", to_npy(np.zeros(3, np.float32)), "not float32"),
         ("compact --coords", to_npy(np.zeros(3, np.float32)), "not float32"),
+        ("sort --bits 8", to_npy(np.zeros(3, np.float32)), "not float32"),
         ("scan then reflect -h", b"1", "not a list of int64"),
         ("scan --format png", b"1", "png cannot hold an array of int64"),
     ],

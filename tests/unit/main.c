@@ -11,6 +11,7 @@ void record_check(bool passed, const char *name, const char *file, int line) {
 }
 
 int main(void) {
+    test_bench();
     test_cores();
     test_executor();
     printf("1..%d\n", checks);

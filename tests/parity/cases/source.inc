@@ -6,7 +6,7 @@
 {"init SIZE --color #102030 --method coalesced", true, .sparse = true},
 {"mandel --size SIZE --method 1", true},
 {"mandel --size SIZE --method 2", true},
-{"mandel --size SIZE --method 3 --group 7", true},
+{"mandel --size SIZE --method 3 --group 7 --block 48", true},
 {"mandel --size SIZE --method 4", true},
 {"mandel --size SIZE"},
 {"mandel --size SIZE --view 2 --iter 77 --format npy"},
