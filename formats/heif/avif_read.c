@@ -6,7 +6,6 @@
 #include "formats/heif/color_codes.h"
 #include "formats/heif/heif.h"
 #include "formats/heif/heif_boxes.h"
-#include "ops/core/cores.h"
 
 typedef struct {
     CanvasDecoder canvas;
@@ -97,7 +96,7 @@ static Status open_file(AvifDecoder *decoder, Error *error) {
     TRY(library_load(&avif_library, error));
     avifDecoder *avif = decoder->avif = libavif.avifDecoderCreate();
     if (!avif) return FAIL_MEMORY(error);
-    avif->maxThreads = usable_cores();
+    avif->maxThreads = (int)max64(decoder->canvas.base.limits.threads, 1);
     avif->strictFlags = AVIF_STRICT_DISABLED; /* older encoders left out boxes that browsers do not miss */
     avif->imageDimensionLimit = 0;
     TRY(check(decoder, libavif.avifDecoderSetIOMemory(avif, file.data, (size_t)file.size), error));

@@ -5,7 +5,6 @@
 #include "formats/core/quality.h"
 #include "formats/heif/avif_library.h"
 #include "formats/heif/heif.h"
-#include "ops/core/cores.h"
 
 /* As for JPEG, chroma is not halved from this quality up. */
 enum { FULL_CHROMA_QUALITY = 90 };
@@ -83,10 +82,10 @@ static Status convert_pixels(AvifEncoder *encoder, Error *error) {
     return check(encoder, libavif.avifImageRGBToYUV(encoder->image, &rgb), error);
 }
 
-static void configure(avifEncoder *avif, const QualityParams *params) {
+static void configure(avifEncoder *avif, const QualityParams *params, int threads) {
     avif->codecChoice = AVIF_CODEC_CHOICE_AOM; /* the only one that can be lossless */
     /* libaom gives the same bytes with any number of threads from two up, and others with one. */
-    avif->maxThreads = (int)clamp64(usable_cores(), 2, 64);
+    avif->maxThreads = (int)clamp64(threads, 2, 64);
     avif->speed = AVIF_SPEED_FASTEST - (int)params->effort;
     avif->minQuantizer = avif->maxQuantizer =
         params->lossless ? AVIF_QUANTIZER_LOSSLESS
@@ -100,7 +99,7 @@ static Status write_image(GatherEncoder *gather, Error *error) {
     encoder->image = create_image(&base->shape, base->params);
     encoder->avif = libavif.avifEncoderCreate();
     if (!encoder->image || !encoder->avif) return FAIL_MEMORY(error);
-    configure(encoder->avif, base->params);
+    configure(encoder->avif, base->params, base->threads);
     TRY(add_metadata(encoder->image, &base->metadata, error));
     TRY(convert_pixels(encoder, error));
     TRY(check(encoder, libavif.avifEncoderWrite(encoder->avif, encoder->image, &encoder->file), error));

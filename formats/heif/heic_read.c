@@ -8,7 +8,6 @@
 #include "formats/heif/heic_library.h"
 #include "formats/heif/heif.h"
 #include "formats/heif/heif_boxes.h"
-#include "ops/core/cores.h"
 
 typedef struct {
     CanvasDecoder canvas;
@@ -125,7 +124,7 @@ static Status open_file(HeicDecoder *decoder, Error *error) {
     TRY(heif_view_file(&decoder->canvas, "the HEIC data", &file, error));
     TRY(library_load(&heif_library, error));
     if (!(decoder->file = libheif.heif_context_alloc())) return FAIL_MEMORY(error);
-    libheif.heif_context_set_max_decoding_threads(decoder->file, usable_cores());
+    libheif.heif_context_set_max_decoding_threads(decoder->file, decoder->canvas.base.limits.threads);
     TRY(check(
         decoder,
         libheif.heif_context_read_from_memory_without_copy(decoder->file, file.data, (size_t)file.size, NULL),

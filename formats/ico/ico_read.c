@@ -26,6 +26,7 @@ static bool recognise(Input *input) {
 
 static Status choose_entry(IcoDecoder *decoder, FileView file, Error *error) {
     int64_t best = -1;
+    decoder->canvas.base.hides_images = number_in(file, ICO_COUNT_AT, 2, false) > 1;
     for (int64_t i = 0; i < number_in(file, ICO_COUNT_AT, 2, false); i++) {
         int64_t at = ICO_HEADER_SIZE + i * ICO_ENTRY_SIZE;
         int64_t size = number_in(file, at + ICO_SIZE_AT, 4, false),

@@ -1,6 +1,5 @@
 #include "formats/jxl/jxl_library.h"
 
-#include "ops/core/cores.h"
 #include "ops/core/pool.h"
 
 #define QUOTE(number) #number
@@ -26,9 +25,9 @@ static void run_tasks(void *context, int thread) {
         tasks->task(tasks->state, (uint32_t)index, (size_t)thread);
 }
 
-JxlParallelRetCode jxl_run_on_pool(void *unused, void *state, JxlParallelRunInit prepare,
+JxlParallelRetCode jxl_run_on_pool(void *most_threads, void *state, JxlParallelRunInit prepare,
                                    JxlParallelRunFunction task, uint32_t first, uint32_t end) {
-    int threads = (int)clamp64((int64_t)end - first, 1, usable_cores());
+    int threads = (int)clamp64((int64_t)end - first, 1, max64(*(const int *)most_threads, 1));
     JxlParallelRetCode code = prepare(state, (size_t)threads);
     if (code == 0) pool_run(threads, run_tasks, &(Tasks){state, task, first, end});
     return code;

@@ -27,8 +27,8 @@
 extern struct Libjxl { JXL_FUNCTIONS(LIBRARY_POINTER) } libjxl;
 extern Library jxl_library;
 
-/* A JxlParallelRunner on our own pool of threads. */
-JxlParallelRetCode jxl_run_on_pool(void *unused, void *state, JxlParallelRunInit prepare,
+/* A JxlParallelRunner on our own pool of threads. `most_threads` points to an int. */
+JxlParallelRetCode jxl_run_on_pool(void *most_threads, void *state, JxlParallelRunInit prepare,
                                    JxlParallelRunFunction task, uint32_t first, uint32_t end);
 
 JxlPixelFormat jxl_pixel_format(const Shape *shape);

@@ -73,7 +73,7 @@ static Status open_file(JpegXlDecoder *decoder, Error *error) {
     if (!jxl) return FAIL_MEMORY(error);
     libjxl.JxlDecoderSubscribeEvents(jxl, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FRAME |
                                               JXL_DEC_FULL_IMAGE);
-    libjxl.JxlDecoderSetParallelRunner(jxl, jxl_run_on_pool, NULL);
+    libjxl.JxlDecoderSetParallelRunner(jxl, jxl_run_on_pool, &decoder->canvas.base.limits.threads);
     libjxl.JxlDecoderSetKeepOrientation(jxl, JXL_TRUE);
     libjxl.JxlDecoderSetUnpremultiplyAlpha(jxl, JXL_TRUE);
     /* The input is left open, because libjxl then tells a file that is cut short from a damaged one. */

@@ -81,7 +81,7 @@ static Status write_image(GatherEncoder *gather, Error *error) {
     const Metadata *metadata = &gather->base.metadata;
     JxlEncoder *jxl = ((JpegXlEncoder *)gather)->jxl = libjxl.JxlEncoderCreate(NULL);
     if (!jxl) return FAIL_MEMORY(error);
-    libjxl.JxlEncoderSetParallelRunner(jxl, jxl_run_on_pool, NULL);
+    libjxl.JxlEncoderSetParallelRunner(jxl, jxl_run_on_pool, &gather->base.threads);
     if (metadata->exif.size || metadata->xmp.size) libjxl.JxlEncoderUseBoxes(jxl);
     TRY(describe_image(jxl, &gather->base, error));
     TRY(add_box(jxl, "Exif", EXIF_OFFSET_SIZE, &metadata->exif, error));

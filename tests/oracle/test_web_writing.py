@@ -35,7 +35,8 @@ def test_lossless_files_hold_every_sample(cpu, name, channels, maxval):
     cpu("convert", "--lossless", "--effort", 1, "-", name, data=to_pam(pixels, maxval))
     full_range = np.round(pixels / maxval * np.iinfo(pixels.dtype).max).astype(pixels.dtype)
     step = 65535 / maxval
-    assert_same(np.round(as_rgba16(decode(name)) / step), np.round(as_rgba16(full_range) / step))
+    options = ["--bits_per_sample=16"] * (name == "out.jxl" and maxval == 4095)  # or djxl 0.7 writes a wrong PNG
+    assert_same(np.round(as_rgba16(decode(name, *options)) / step), np.round(as_rgba16(full_range) / step))
 
 
 @pytest.mark.parametrize("name", LOSSY)

@@ -37,7 +37,7 @@ def encode(name, source="source.png", *options):
     return name
 
 
-def decode(name):
+def decode(name, *options):
     """A still image with an alpha channel, by the format's reference decoder."""
     program, *between = {
         ".webp": ["dwebp", "-o"],
@@ -45,7 +45,7 @@ def decode(name):
         ".heic": ["heif-convert"],
         ".jxl": ["djxl"],
     }[Path(name).suffix]
-    tool(program, name, *between, "decoded.png")
+    tool(program, *options, name, *between, "decoded.png")
     return load_png("decoded.png")
 
 
