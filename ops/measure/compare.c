@@ -63,7 +63,7 @@ ALWAYS_INLINE ComparePartial count_differences(const Band *band, Layout layout) 
     ComparePartial partial = {0};
     for (int64_t i = 0, count = band_out_pixels(band); i < count; i++) {
         Gaps gaps = gaps_between(load_pixel(a, i, layout.channels, layout.wide),
-                                 load_pixel(b, i, layout.channels, layout.wide), layout.channels);
+                                 load_pixel(b, i, layout.channels, layout.wide));
         partial = count_gaps(partial, gaps, tolerance, layout);
     }
     return partial;

@@ -10,6 +10,7 @@
 #include "cli/bench/rig.h"
 #include "cli/show/messages.h"
 #include "cuda/backend.h"
+#include "ops/engine/operand.h"
 
 enum { RUNS = 9 };
 
@@ -25,12 +26,14 @@ static Status load_noise(Rig *rig, Error *error) {
     return rig_upload(rig, pixels.data, error);
 }
 
-static Status time_stage(Rig *rig, Plan *plan, Error *error) {
+static Status time_stage(Rig *rig, Plan *plan, const Operand *given, Error *error) {
     TRY(rig_prepare(rig, plan, error));
     const Stage *stage = &plan->stages[0];
     int64_t in = image_bytes(&stage->in), out = stage_out_bytes(stage, all_rows(&stage->out));
     /* A crop need not read what it drops, and no op reads more than it is given. */
     int64_t moved = out + (strcmp(stage->name, "crop") == 0 ? out : in);
+    for (int64_t i = 0; given && i < given->count; i++)
+        moved += image_bytes(&operand_image(given, i)->shape);
     double copy_rate = 0;
     Measurement time;
     TRY(load_noise(rig, error));
@@ -49,7 +52,7 @@ static Status time_line(Rig *rig, char *line, Error *error) {
     Shape in = picture_shape(numbers[0], numbers[1], (int)numbers[2], (uint32_t)numbers[3]);
     Chain chain;
     Status status = chain_open(&chain, line, &in, error);
-    if (status == STATUS_OK) status = time_stage(rig, &chain.plan, error);
+    if (status == STATUS_OK) status = time_stage(rig, &chain.plan, chain.recipe.nodes[0].step.operand, error);
     chain_close(&chain);
     return status;
 }

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from images import SAMPLES
 from PIL import Image
@@ -73,3 +74,14 @@ def test_links_and_pictures_exist(page):
         if not target.exists() or anchor and target.suffix == ".md" and anchor not in anchors(target):
             broken.append(link)
     assert broken == []
+
+
+def test_the_recipes_pictures_show_what_their_commands_give(cpu):
+    subprocess.run([ROOT / "docs/make-pictures", "."], env=cpu.environment(), check=True)
+    shown = set(re.findall(r"\(pictures/(.*?)\)", prose(ROOT / "docs/recipes.md")))
+    assert {path.name for path in Path().iterdir()} == shown
+    for name in shown:
+        made, kept = (np.array(Image.open(folder / name), int) for folder in (Path(), ROOT / "docs/pictures"))
+        # Another version of a font draws slightly other letters, and may make a line a pixel or two higher.
+        assert made.shape[1:] == kept.shape[1:] and abs(len(made) - len(kept)) <= 2, name
+        assert abs(made[: len(kept)] - kept[: len(made)]).mean() < 4, name

@@ -10,7 +10,7 @@ extern const Op diff_op;
 SHARED_FN Samples diff_pixel(Samples reference, Samples pixel, uint32_t tolerance, bool has_alpha,
                              Layout layout) {
     int colors = layout_colors(layout);
-    uint32_t differs = gaps_between(reference, pixel, layout.channels).largest > tolerance ? UINT32_MAX : 0;
+    uint32_t differs = gaps_between(reference, pixel).largest > tolerance ? UINT32_MAX : 0;
     uint32_t opaque = has_alpha ? 0 : UINT32_MAX,
              alpha = (layout.maxval & opaque) | (pixel.at[colors] & ~opaque);
     Samples shown = {{0}};

@@ -44,9 +44,10 @@ typedef struct {
     uint32_t largest;
 } Gaps;
 
-SHARED_FN Gaps gaps_between(Samples a, Samples b, int channels) {
+/* The channels that the images lack must be 0. */
+SHARED_FN Gaps gaps_between(Samples a, Samples b) {
     Gaps gaps = {{{0}}, 0};
-    for (int c = 0; c < channels; c++) {
+    for (int c = 0; c < MAX_CHANNELS; c++) {
         int32_t gap = (int32_t)a.at[c] - (int32_t)b.at[c];
         gaps.each.at[c] = (uint32_t)(gap < 0 ? -gap : gap);
         gaps.largest = gaps.each.at[c] > gaps.largest ? gaps.each.at[c] : gaps.largest;
