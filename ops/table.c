@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-const OpGroup *const op_groups[] = {&source_ops,  &geometry_ops, &color_ops, &filter_ops,
-                                    &combine_ops, &measure_ops,  &array_ops, NULL};
+const OpGroup *const op_groups[] = {&source_ops,     &geometry_ops, &color_ops,  &filter_ops, &combine_ops,
+                                    &arithmetic_ops, &measure_ops,  &object_ops, &array_ops,  NULL};
 
 const Op *op_at(int index) {
     for (const OpGroup *const *group = op_groups; *group; group++)

@@ -13,12 +13,13 @@
 enum { COLLECTED_IMAGES = 3 };
 
 /* In place of files, an operand is noise. A collector gets some images of the input's shape. A second image
- * has that shape too, or if its name is a digit, that many channels. */
+ * has that shape too, or if its name is a digit, that many channels, or if it is "gray", one channel. */
 static Status invent_operand(Step *step, const Shape *in, Error *error) {
     const char *name = step->op->operand_path ? step->op->operand_path(step->params) : NULL;
     int count = step->op->kind == OP_COLLECTOR ? COLLECTED_IMAGES : name ? 1 : 0;
     if (count == 0) return STATUS_OK;
     Shape shape = name && name[0] >= '1' && name[0] <= '4' ? picture_shape(45, 37, name[0] - '0', 255) : *in;
+    if (name && strcmp(name, "gray") == 0) shape.channels = 1;
     if (!(step->operand = operand_new())) return FAIL_MEMORY(error);
     for (int i = 0; i < count; i++) {
         uint8_t *pixels = NULL;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/show/report.h"
+#include "cli/show/quote.h"
 
 const char *const axis_names[] = {"", "length", "size", "block", "group", "bits"};
 const char *const phase_names[TRIP_PHASES] = {"allocate", "upload", "kernel", "download", "free"};

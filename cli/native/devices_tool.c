@@ -10,6 +10,7 @@
 #include "cli/server/address.h"
 #include "cli/server/background.h"
 #include "cli/server/build_id.h"
+#include "cli/show/quote.h"
 #include "cli/show/report.h"
 #include "cuda/backend.h"
 

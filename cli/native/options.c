@@ -46,6 +46,7 @@ const Option command_options[] = {
      .help = "refuse a larger input or result (default 2^34)"},
     {"no-clobber", RUN(no_clobber), .help = "fail rather than replace a file"},
     {"json", RUN(json), .help = "print a report as one JSON object a line"},
+    {"csv", RUN(csv), .help = "print a report as one table of CSV, with one header"},
     {"codec", 0, "cpu|gpu", parse_choice, COMMAND(codec), .choices = codecs,
      .help = "has no effect: JPEG is coded on the device that runs the ops"},
     {"help", RUN(help), .help = "print help, for the op if one is named"},

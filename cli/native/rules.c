@@ -64,7 +64,10 @@ Status check_command(const Command *command, Error *error) {
         TRY(check_chain(command, &command->chains[i], error));
     TRY(check_input_options(command, error));
     TRY(check_paths(command, error));
-    if (!last_op(command)->report && command->options.run.json)
-        return FAIL_USAGE(error, "--json is for reports, such as info and sum");
+    const Settings *settings = &command->options.run;
+    if (settings->json && settings->csv) return FAIL_USAGE(error, "give only one of --json and --csv");
+    if (!last_op(command)->report && (settings->json || settings->csv))
+        return FAIL_USAGE(error, "--%s is for reports, such as info and sum%s", settings->json ? "json" : "csv",
+                          settings->json ? "" : "; --format csv writes an array as CSV");
     return STATUS_OK;
 }

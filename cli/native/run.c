@@ -15,10 +15,11 @@
 #include "ops/core/clock.h"
 
 static Status print_one_report(const Observer *observer, const Report *report, Error *error) {
-    const Command *command = observer->context;
-    const Settings *settings = &command->options.run;
-    bool has_many_inputs = command->path_count > 1 || settings->files_from || settings->recursive;
-    return print_report(report, (ReportStyle){settings->json, has_many_inputs}, error);
+    return print_report(observer->context, report, error);
+}
+
+static Status print_outcome(const Observer *observer, const char *path, const Error *failure, Error *error) {
+    return print_input_outcome(observer->context, path, failure, error);
 }
 
 /* Warns of what is valid, but probably not what was meant. */
@@ -40,8 +41,13 @@ static Status run_recipe(const Command *command, Recipe *recipe, double started_
     static Runner runner;
     static Observer observer;
     const Settings *settings = &command->options.run;
-    observer = (Observer){print_error, print_warning, print_one_report,
-                          isatty(STDERR_FILENO) ? show_progress : NULL, command};
+    static ReportPrinter printer;
+    printer =
+        (ReportPrinter){last_op(command), settings->json, settings->csv,
+                        .with_path = command->path_count > 1 || settings->files_from || settings->recursive};
+    observer =
+        (Observer){print_error, print_warning, print_one_report, isatty(STDERR_FILENO) ? show_progress : NULL,
+                   &printer,    print_outcome};
     int input_count = input_path_count(command);
     for (int i = 0; i < input_count; i++)
         if (format_of_stream(command->paths[i]) && access(command->paths[i], F_OK) != 0)
@@ -51,6 +57,11 @@ static Status run_recipe(const Command *command, Recipe *recipe, double started_
     Status status = runner_run(&runner, recipe, command->paths, input_count);
     status_line_clear();
     runner_close(&runner);
+    Error error;
+    if (status <= STATUS_FAILED && finish_reports(&printer, &error) != STATUS_OK) {
+        print_error(&error);
+        status = STATUS_FAILED;
+    }
     if (command->names_method && runner.totals.used_cpu)
         print_warning(NULL, "--method picks a CUDA kernel, so it had no effect on the CPU");
     if (status <= STATUS_FAILED) print_summary(&runner.totals, clock_ms() - started_at);

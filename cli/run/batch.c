@@ -45,6 +45,12 @@ static void run_input(Batch *batch, Lane *lane, int64_t index) {
     bool skipped = false;
     Status status = run_job(&job, &skipped, &error);
     bool has_turn = batch->keeps_order && turns_wait(&batch->turns, index);
+    const Observer *observer = batch->run->observer;
+    if (observer->input_done && status <= STATUS_FAILED) {
+        Status told =
+            observer->input_done(observer, job.input.path, status == STATUS_OK ? NULL : &error, &error);
+        if (told != STATUS_OK) status = told;
+    }
     record(batch, skipped, status, &error);
     if (!has_turn) return;
     if (status > STATUS_FAILED) turns_fail(&batch->turns, index, status, &error);

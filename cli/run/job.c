@@ -90,7 +90,9 @@ static Status hand_over_kept(Job *job, int node, Error *error) {
     timeline_enter(job->lane->run->timeline, PHASE_IDLE);
     TRY(wait_for_turn(job->turn, error));
     if (!*gathered) *gathered = operand_new();
-    return *gathered ? operand_take(*gathered, job->nodes[node].kept, error) : FAIL_MEMORY(error);
+    if (!*gathered) return FAIL_MEMORY(error);
+    TRY(operand_take(*gathered, job->nodes[node].kept, error));
+    return condense_kept(job, node, *gathered, error);
 }
 
 static Status commit_results(Job *job, Error *error) {

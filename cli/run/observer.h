@@ -25,7 +25,10 @@ struct Observer {
     Status (*report)(const Observer *observer, const Report *report, Error *error);
     /* Optional. A count starts with a call whose `done` is 0, and one runs at a time. */
     void (*progress)(Counting what, int64_t done, int64_t total);
-    const void *context;
+    void *context;
+    /* Optional. Called after each of the command's inputs, in order if there are reports. `failure` is NULL for
+     * an input that did not fail. */
+    Status (*input_done)(const Observer *observer, const char *path, const Error *failure, Error *error);
 };
 
 /* How many images a codec that the card has was used for, while the device was the GPU. */

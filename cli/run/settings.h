@@ -11,7 +11,7 @@ typedef struct {
 
 /* A member that is named like an option holds that option. */
 typedef struct {
-    bool cpu, gpu, automatic, time, json, strict, no_clobber, help, version;
+    bool cpu, gpu, automatic, time, json, csv, strict, no_clobber, help, version;
     bool stack, indices;
     int64_t threads, max_pixels;
 

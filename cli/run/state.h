@@ -84,3 +84,10 @@ static inline Status wait_for_turn(Turn turn, Error *error) {
 static inline const Node *node_at(const Job *job, int node) {
     return &job->lane->run->recipe->nodes[node];
 }
+
+/* Lets the op that a NODE_KEEP gathers for make less of the images so far, as project does. */
+static inline Status condense_kept(const Job *job, int node, Operand *kept, Error *error) {
+    Step step = node_at(job, node_at(job, node)->for_op)->step;
+    int threads = (int)job->lane->run->settings->threads;
+    return step.op->condense ? step.op->condense(step.params, kept, threads, error) : STATUS_OK;
+}

@@ -1,38 +1,12 @@
 #include "cli/show/report.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/show/progress.h"
-
-/* The length of the valid UTF-8 sequence that starts a string, or 0. */
-static int utf8_length(const unsigned char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) return 1;
-    int length = text[0] >= 0xf8 ? 0 : text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : text[0] >= 0xc0 ? 2 : 0;
-    uint32_t code = text[0] & 0x7fU >> length;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code < smallest[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
-}
-
-void append_json_string(Bytes *out, const char *text) {
-    bytes_printf(out, "\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = utf8_length(at);
-        if (length == 0) /* as Python spells the bytes of a file name that are not UTF-8 */
-            bytes_printf(out, "\\udc%02x", *at);
-        else if (*at < ' ')
-            bytes_printf(out, "\\u%04x", *at);
-        else
-            bytes_printf(out, "%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", length, (const char *)at);
-        at += length ? length : 1;
-    }
-    bytes_printf(out, "\"");
-}
+#include "cli/show/quote.h"
 
 Status print_and_free(Bytes *text, Error *error) {
     status_line_clear();
@@ -47,40 +21,125 @@ Status print_and_free(Bytes *text, Error *error) {
 }
 
 /* A report that reads no pixel is about the file. */
-static const char *shown_format(const Report *report) {
-    return report->stage->op->merge ? NULL : report->format_name;
+static bool shows_format(const Op *op) {
+    return !op->merge;
 }
 
-static void format_json(const Report *report, Bytes *out) {
-    bytes_printf(out, "{");
-    if (report->path) {
-        bytes_printf(out, "\"file\":");
-        append_json_string(out, report->path);
-        bytes_printf(out, ",");
+static void append_json_file(const char *path, Bytes *out) {
+    bytes_printf(out, "\"file\":");
+    append_json_string(out, path);
+    bytes_printf(out, ",");
+}
+
+static void append_csv_file(const char *path, Bytes *out) {
+    append_csv_cell(out, path ? input_label(path) : "", "./");
+    bytes_printf(out, ",");
+}
+
+/* Appends each line of `lines` between `before` and `after`, and frees all three. */
+static void append_lines(Bytes *before, Bytes *lines, Bytes *after, Bytes *out) {
+    out->out_of_memory |= before->out_of_memory | lines->out_of_memory | after->out_of_memory;
+    for (size_t at = 0; at < lines->size;) {
+        const uint8_t *line = lines->data + at, *end = memchr(line, '\n', lines->size - at);
+        size_t length = end ? (size_t)(end - line) : lines->size - at;
+        bytes_append(out, before->data, before->size);
+        bytes_append(out, line, length);
+        bytes_append(out, after->data, after->size);
+        bytes_append(out, "\n", 1);
+        at += length + 1;
     }
-    if (shown_format(report)) bytes_printf(out, "\"format\":\"%s\",", shown_format(report));
+    bytes_free(before);
+    bytes_free(lines);
+    bytes_free(after);
+}
+
+static void format_json(const ReportPrinter *printer, const Report *report, Bytes *out) {
+    bytes_printf(out, "{");
+    if (printer->pooled.op) bytes_printf(out, "\"images\":%" PRId64 ",", printer->images);
+    if (report->path) append_json_file(report->path, out);
+    if (report->path) bytes_printf(out, "\"page\":%" PRId64 ",", report->page);
+    if (shows_format(printer->op) && report->format_name)
+        bytes_printf(out, "\"format\":\"%s\",", report->format_name);
     report->stage->op->report(report->stage, true, out);
     bytes_printf(out, "}\n");
 }
 
-static void format_text(const Report *report, bool with_path, Bytes *out) {
-    Bytes lines = {0};
-    report->stage->op->report(report->stage, false, &lines);
-    if (shown_format(report)) bytes_printf(&lines, " %s", shown_format(report));
-    bytes_printf(&lines, "\n");
-    out->out_of_memory |= lines.out_of_memory;
-    for (size_t i = 0; i < lines.size; i++) {
-        if (lines.data[i] == '\n' && with_path) bytes_printf(out, "\t%s", report->path);
-        bytes_append(out, &lines.data[i], 1);
-    }
-    bytes_free(&lines);
+static void append_header_once(ReportPrinter *printer, Bytes *out) {
+    if (printer->has_header) return;
+    printer->has_header = true;
+    if (printer->op->reports_on_inputs)
+        bytes_printf(out, "file,ok,pages,error\n");
+    else
+        bytes_printf(out, "%s,%s%s\n", printer->pooled.op ? "images" : "file,page",
+                     shows_format(printer->op) ? "format," : "", printer->op->columns);
 }
 
-Status print_report(const Report *report, ReportStyle style, Error *error) {
+static void format_csv(ReportPrinter *printer, const Report *report, Bytes *out) {
+    Bytes before = {0}, rows = {0};
+    append_header_once(printer, out);
+    if (!printer->pooled.op) append_csv_file(report->path, &before);
+    bytes_printf(&before, "%" PRId64 ",", printer->pooled.op ? printer->images : report->page);
+    if (shows_format(printer->op)) bytes_printf(&before, "%s,", report->format_name ? report->format_name : "");
+    report->stage->op->tabulate(report->stage, &rows);
+    append_lines(&before, &rows, &(Bytes){0}, out);
+}
+
+static void format_text(const ReportPrinter *printer, const Report *report, Bytes *out) {
+    Bytes lines = {0}, after = {0};
+    report->stage->op->report(report->stage, false, &lines);
+    if (shows_format(printer->op) && report->format_name) bytes_printf(&lines, " %s", report->format_name);
+    if (printer->with_path && report->path) bytes_printf(&after, "\t%s", report->path);
+    append_lines(&(Bytes){0}, &lines, &after, out);
+}
+
+static Status print_now(ReportPrinter *printer, const Report *report, Error *error) {
     Bytes out = {0};
-    if (style.json)
-        format_json(report, &out);
+    if (printer->json)
+        format_json(printer, report, &out);
+    else if (printer->csv)
+        format_csv(printer, report, &out);
     else
-        format_text(report, style.with_path && report->path, &out);
+        format_text(printer, report, &out);
     return print_and_free(&out, error);
+}
+
+Status print_report(ReportPrinter *printer, const Report *report, Error *error) {
+    const Op *op = report->stage->op;
+    if (op->pool) TRY(op->pool(&printer->pooled, report->stage, error));
+    printer->images++;
+    return op->pool || op->reports_on_inputs ? STATUS_OK : print_now(printer, report, error);
+}
+
+Status print_input_outcome(ReportPrinter *printer, const char *path, const Error *failure, Error *error) {
+    if (!printer->op->reports_on_inputs) return STATUS_OK;
+    const char *is_ok = failure ? "false" : "true";
+    Bytes out = {0};
+    if (printer->json) {
+        bytes_printf(&out, "{");
+        append_json_file(path, &out);
+        bytes_printf(&out, "\"ok\":%s,\"pages\":%" PRId64 "%s", is_ok, printer->images,
+                     failure ? ",\"error\":" : "");
+        if (failure) append_json_string(&out, failure->cause);
+        bytes_printf(&out, "}\n");
+    } else if (printer->csv) {
+        append_header_once(printer, &out);
+        append_csv_file(path, &out);
+        bytes_printf(&out, "%s,%" PRId64 ",", is_ok, printer->images);
+        append_csv_cell(&out, failure ? failure->cause : "", "'");
+        bytes_printf(&out, "\n");
+    } else if (failure) {
+        bytes_printf(&out, "%s\n", path);
+    }
+    printer->images = 0;
+    return print_and_free(&out, error);
+}
+
+Status finish_reports(ReportPrinter *printer, Error *error) {
+    Bytes header = {0};
+    if (printer->csv) append_header_once(printer, &header);
+    Status status = print_and_free(&header, error);
+    if (status == STATUS_OK && printer->pooled.totals)
+        status = print_now(printer, &(Report){&printer->pooled}, error);
+    stage_free(&printer->pooled);
+    return status;
 }

@@ -95,7 +95,7 @@ Status with_constant(int64_t value, Body body) {
 
 template <class Body>
 Status with_pixel_bytes(const Shape &shape, Body body) {
-    return with_constant<1, 2, 3, 4, 6, 8>(pixel_bytes(&shape), body);
+    return with_constant<1, 2, 3, 4, 6, 8, 12, 16>(pixel_bytes(&shape), body);
 }
 
 // Calls `body` with a value of the picture's sample type.

@@ -8,10 +8,12 @@ extern "C" {
 #include "ops/geometry/transpose.h"
 }
 
-constexpr int THREADS = 256;
-
 template <int PIXEL>
-constexpr int TILE = PIXEL == 1 ? 128 : 64;
+constexpr int TILE = PIXEL == 1   ? 128
+                     : PIXEL <= 8 ? 64
+                                  : 32;
+template <int PIXEL>
+constexpr int BLOCK_THREADS = PIXEL <= 8 ? 256 : 64;
 
 struct Transposition {
     InputRows in; // from the band's first column
@@ -21,8 +23,8 @@ struct Transposition {
 };
 
 template <int PIXEL>
-__global__ void __launch_bounds__(THREADS) transpose(Transposition job) {
-    constexpr int SIDE = TILE<PIXEL>, QUADS = SIDE / 4;
+__global__ void __launch_bounds__(BLOCK_THREADS<PIXEL>) transpose(Transposition job) {
+    constexpr int SIDE = TILE<PIXEL>, QUADS = SIDE / 4, THREADS = BLOCK_THREADS<PIXEL>;
     // Column c is kept at [c % 4][c / 4]. With the odd row length, a warp's stores meet in no bank.
     __shared__ uint32_t tile[4][QUADS][QUADS * PIXEL + 1];
     Quotient place = job.tiles_across.divide(blockIdx.x);
@@ -81,8 +83,9 @@ static Status launch_transpose(const Band *band, Error *error) {
                              int32_t(stage->in.height),
                              int32_t(columns),
                              Divider(across)};
-        return launch(transpose<pixel>, {across * ceil_div(stage->in.height, TILE<pixel>), THREADS},
-                      stream_of(band), error, job);
+        return launch(transpose<pixel>,
+                      {across * ceil_div(stage->in.height, TILE<pixel>), BLOCK_THREADS<pixel>}, stream_of(band),
+                      error, job);
     });
 }
 

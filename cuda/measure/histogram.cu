@@ -5,9 +5,4 @@ static Status launch_histogram(const Band *band, Error *error) {
     return launch_tally(band, reinterpret_cast<int64_t *>(band->out), error);
 }
 
-static Status launch_stats(const Band *band, Error *error) {
-    return launch_histogram(band, error);
-}
-
 LAUNCHER(histogram_op, launch_histogram);
-LAUNCHER(stats_op, launch_stats);

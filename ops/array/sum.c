@@ -120,20 +120,34 @@ static void merge(Stage *stage, const void *result, RowRange rows) {
         totals->floats[i % sum_count(stage)] += partial->floats[i];
 }
 
+static void append_sum(const Stage *stage, int index, Bytes *out) {
+    const Totals *totals = stage->totals;
+    if (stage->in.type == SAMPLE_F32)
+        append_real(out, totals->floats[index], false);
+    else
+        append_int128(out, totals->integers[index]);
+}
+
 static void report(const Stage *stage, bool json, Bytes *out) {
     const SumParams *params = stage->params;
     const Totals *totals = stage->totals;
     if (json) bytes_printf(out, params->by_channel ? "\"sums\":[" : "\"sum\":");
     for (int c = 0; c < sum_count(stage); c++) {
         if (c > 0) bytes_printf(out, json ? "," : " ");
-        if (stage->in.type != SAMPLE_F32)
-            append_int128(out, totals->integers[c]);
-        else if (json && !isfinite(totals->floats[c]))
+        if (json && !isfinite(totals->floats[c]))
             bytes_printf(out, "null");
         else
-            append_real(out, totals->floats[c], false);
+            append_sum(stage, c, out);
     }
     if (json && params->by_channel) bytes_printf(out, "]");
+}
+
+static void tabulate(const Stage *stage, Bytes *out) {
+    for (int c = 0; c < sum_count(stage); c++) {
+        bytes_printf(out, ((const SumParams *)stage->params)->by_channel ? "%d," : "all,", c);
+        append_sum(stage, c, out);
+        bytes_printf(out, "\n");
+    }
 }
 
 const Op sum_op = {
@@ -151,4 +165,6 @@ const Op sum_op = {
     .cpu = SIMD_TABLE(sum),
     .merge = merge,
     .report = report,
+    .columns = "channel,sum",
+    .tabulate = tabulate,
 };

@@ -38,8 +38,8 @@ static Status plan(Stage *stage, Error *error) {
         return FAIL(error, "it has no channel %d: they count from 0, and its last is %d", (int)params->channel,
                     in->channels - 1);
     if (params->channel > 0) bytes_free(&stage->metadata->icc);
-    stage->out = picture_shape(in->width, in->height, params->channel == EXTRACT_COLOR ? color_channels(in) : 1,
-                               in->maxval);
+    stage->out.channels = params->channel == EXTRACT_COLOR ? color_channels(in) : 1;
+    stage->out.last_is_data = false;
     stage->is_identity = stage->out.channels == in->channels;
     return STATUS_OK;
 }
@@ -49,7 +49,10 @@ DEFINE_PIXEL_LOOP(extract_three, ExtractParams, extract_pixel, 3)
 
 ALWAYS_INLINE Status extract(const Band *band, Error *error) {
     const Shape *in = &band->stage->in;
-    if (band->stage->out.channels == 3)
+    if (!is_picture(in))
+        for (int64_t i = 0, count = band_out_pixels(band); i < count; i++)
+            extract_wide_pixel(wide_extraction_of(band), i);
+    else if (band->stage->out.channels == 3)
         WITH_DEPTH(in, 4, extract_three, band);
     else if (in->channels == 2)
         WITH_DEPTH(in, 2, extract_one, band);
@@ -64,6 +67,7 @@ const Op extract_op = {
     .summary = "Keep one channel, as a gray image",
     .examples = "gpuimg extract 1 in.ppm green.pgm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(ExtractParams),
     .wants = wants,

@@ -21,3 +21,23 @@ SHARED_FN Samples extract_pixel(Samples pixel, const ExtractParams *params, Layo
         pixel.at[0] = (int)params->channel == c ? pixel.at[c] : pixel.at[0];
     return pixel;
 }
+
+/* A band of int32 or float32. `in` is the first sample to keep. */
+typedef struct {
+    const uint32_t *in;
+    uint32_t *out;
+    int in_channels, out_channels;
+} WideExtraction;
+
+static inline WideExtraction wide_extraction_of(const Band *band) {
+    const Stage *stage = band->stage;
+    WideExtraction job = {(const uint32_t *)band->in +
+                              max64(((const ExtractParams *)stage->params)->channel, 0),
+                          (uint32_t *)band->out, stage->in.channels, stage->out.channels};
+    return job;
+}
+
+SHARED_FN void extract_wide_pixel(WideExtraction job, int64_t index) {
+    for (int c = 0; c < job.out_channels; c++)
+        job.out[index * job.out_channels + c] = job.in[index * job.in_channels + c];
+}

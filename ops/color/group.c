@@ -1,4 +1,5 @@
 #include "ops/color/channels.h"
+#include "ops/color/clahe.h"
 #include "ops/color/convert.h"
 #include "ops/color/depth.h"
 #include "ops/color/extract.h"
@@ -12,9 +13,9 @@
 #include "ops/color/transparent.h"
 #include "ops/engine/op_group.h"
 
-static const Op *const ops[] = {&convert_op,     &gray_op,     &channels_op, &extract_op,   &flatten_op,
-                                &transparent_op, &depth_op,    &profile_op,  &invert_op,    &gamma_op,
-                                &levels_op,      &brighten_op, &saturate_op, &normalize_op, &equalize_op,
-                                &threshold_op,   NULL};
+static const Op *const ops[] = {&convert_op,     &gray_op,      &channels_op, &extract_op,   &flatten_op,
+                                &transparent_op, &depth_op,     &profile_op,  &invert_op,    &gamma_op,
+                                &levels_op,      &brighten_op,  &saturate_op, &normalize_op, &equalize_op,
+                                &clahe_op,       &threshold_op, NULL};
 
 const OpGroup color_ops = {"Colour and tone", ops};

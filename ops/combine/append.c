@@ -51,6 +51,7 @@ const Op append_op = {
                "any image does.",
     .examples = "gpuimg append --across in.ppm in.pgm > out.ppm",
     .kind = OP_COLLECTOR,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(AppendParams),
     .check = check,

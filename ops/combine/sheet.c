@@ -13,7 +13,7 @@ Size largest_size(const Operand *operand) {
     return largest;
 }
 
-Status stage_size_sheet(Stage *stage, Size size, Error *error) {
+static Status choose_layout(Stage *stage, Size size, Error *error) {
     const OperandImage *with_alpha = NULL, *with_data = NULL;
     int64_t colors = 1, maxval = 1;
     for (int64_t i = 0; i < stage->operand->count; i++) {
@@ -30,6 +30,29 @@ Status stage_size_sheet(Stage *stage, Size size, Error *error) {
         picture_shape(size.width, size.height, (int)colors + (with_alpha || with_data), (uint32_t)maxval);
     shape.last_is_data = with_data != NULL;
     stage->out = shape_for_color(shape, stage->background);
+    return STATUS_OK;
+}
+
+/* int32 and float32 have no white to convert by, so such images join only their like. */
+static Status keep_wide_layout(Stage *stage, Size size, Error *error) {
+    const OperandImage *first = operand_image(stage->operand, 0);
+    for (int64_t i = 0; i < stage->operand->count; i++) {
+        const OperandImage *image = operand_image(stage->operand, i);
+        stage->out = image->shape;
+        stage->out.width = first->shape.width, stage->out.height = first->shape.height;
+        if (!same_shape(&stage->out, &first->shape))
+            return FAIL(error, "%s and %s differ in type or in channels; cast them first", first->name,
+                        image->name);
+    }
+    stage->out.width = size.width, stage->out.height = size.height;
+    return STATUS_OK;
+}
+
+Status stage_size_sheet(Stage *stage, Size size, Error *error) {
+    bool are_pictures = true;
+    for (int64_t i = 0; i < stage->operand->count; i++)
+        are_pictures &= is_picture(&operand_image(stage->operand, i)->shape);
+    TRY((are_pictures ? choose_layout : keep_wide_layout)(stage, size, error));
     TRY(shape_check(&stage->out, INT64_MAX, error));
     TRY(metadata_copy(stage->metadata, &operand_image(stage->operand, 0)->metadata, error));
     stage->metadata->timing = (FrameTiming){0};
@@ -45,7 +68,7 @@ static Status add_piece(const Stage *stage, const Placement *placement, int64_t 
         size_t size = (size_t)(place.size.width * place.size.height * pixel);
         bytes_append(table, placement->pixels, size);
         bytes_extend(table, -size % 16);
-    } else {
+    } else if (is_picture(&stage->out)) {
         TRY(append_converted(stage->operand, placement->image, &conversion, table, error));
     }
     TRY(bytes_status(table, error));

@@ -83,6 +83,8 @@ Shape shape_for_color(Shape picture, Color color) {
 }
 
 Pixel color_pixel(Color color, const Shape *shape) {
+    Pixel pixel = {{0}};
+    if (!is_picture(shape)) return pixel;
     bool wide = shape->type == SAMPLE_U16;
     uint32_t samples[MAX_CHANNELS] = {rescale_sample(color.red, 255, shape->maxval),
                                       rescale_sample(color.green, 255, shape->maxval),
@@ -90,7 +92,6 @@ Pixel color_pixel(Color color, const Shape *shape) {
     if (color_channels(shape) == 1) samples[0] = gray_value(samples[0], samples[1], samples[2], wide);
     samples[color_channels(shape)] =
         has_alpha(shape) ? rescale_sample(255U - color.transparency, 255, shape->maxval) : 0;
-    Pixel pixel = {{0}};
     for (int c = 0; c < shape->channels; c++)
         put_sample(&pixel, c, wide, samples[c]);
     return pixel;

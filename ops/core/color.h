@@ -26,7 +26,7 @@ Shape shape_for_color(Shape picture, Color color);
 Shape shape_for_alpha(Shape picture, Color color);
 
 /* The pixel of that colour; in a gray image, of its gray value. The colour's alpha is lost unless the image has
- * alpha, and a channel of data is 0. */
+ * alpha, and a channel of data is 0. For int32 and float32, which have no white, it is all zeros. */
 Pixel color_pixel(Color color, const Shape *shape);
 
 /* Writes `count` copies of a pixel of `size` bytes. */

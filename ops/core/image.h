@@ -4,7 +4,7 @@
 #include "ops/core/error.h"
 #include "ops/core/numbers.h"
 
-enum { MAX_CHANNELS = 4, MAX_PIXEL_BYTES = 8, MAX_MAXVAL = 65535 };
+enum { MAX_CHANNELS = 4, MAX_PIXEL_BYTES = 16, MAX_MAXVAL = 65535 };
 
 /* Kernels keep a row number and a position within a row in 32 bits. */
 #define MAX_SIDE INT64_C(2147483647)

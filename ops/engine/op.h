@@ -32,6 +32,7 @@ enum {
     TAKES_ARRAYS = 1, /* lists, and samples of the wider types */
     TAKES_TABLES = 2, /* lists of records with named columns */
     TAKES_TEXT = 4,   /* as the first op, a file of integers written as text */
+    TAKES_WIDE = 8,   /* images of int32 and float32, which TAKES_ARRAYS includes */
 };
 
 #define ARRAY_OP_DETAILS                                                                                       \
@@ -46,9 +47,10 @@ struct Op {
     const char *examples; /* one command a line */
     OpKind kind;
     unsigned takes;
-    bool needs_no_device; /* it touches no pixel, so a GPU is not worth starting for it */
-    bool moves_pixels;    /* to other places, even where the image keeps its size */
-    bool is_codec;        /* one side is a list of compressed bytes, which the limit on pixels does not count */
+    bool needs_no_device;   /* it touches no pixel, so a GPU is not worth starting for it */
+    bool moves_pixels;      /* to other places, even where the image keeps its size */
+    bool reports_on_inputs; /* its report is whether each input failed, which the front end prints */
+    bool is_codec; /* one side is a list of compressed bytes, which the limit on pixels does not count */
 
     const Option *options;
     size_t params_size;
@@ -62,6 +64,10 @@ struct Op {
     const char *(*side_result)(const void *params, Step *step);
     /* Returns the file that the parameters name as a second image, or NULL. It becomes the step's operand. */
     const char *(*operand_path)(const void *params);
+
+    /* For a collector that need not hold all of its images: called whenever `gathered` has grown, it may put
+     * one image in the place of several. An image that makes it fail is dropped. */
+    Status (*condense)(const void *params, Operand *gathered, int threads, Error *error);
 
     /* Does work that serves the whole command, and keeps it in the parameters until release(). `tell` may be
      * NULL. */
@@ -98,6 +104,13 @@ struct Op {
     void (*merge)(Stage *stage, const void *partial, RowRange rows);
     /* Appends a reduction's result: lines of text, the last unended, or the members of a JSON object. */
     void (*report)(const Stage *stage, bool json, Bytes *out);
+    /* The same result as a table. The columns' names are a CSV header, and do not depend on the image.
+     * tabulate() appends rows of CSV, each with its line's end. */
+    const char *columns;
+    void (*tabulate)(const Stage *stage, Bytes *out);
+    /* For a report over all images: adds a finished stage to `pooled`, which starts zeroed and is reported
+     * last. */
+    Status (*pool)(Stage *pooled, const Stage *stage, Error *error);
     /* Fails the run after its report has been printed, as compare does above --max-diff. */
     Status (*judge)(const Stage *stage, Error *error);
 };

@@ -9,3 +9,4 @@ typedef struct {
 } OpGroup;
 
 extern const OpGroup source_ops, geometry_ops, color_ops, filter_ops, combine_ops, measure_ops, array_ops;
+extern const OpGroup arithmetic_ops, object_ops;

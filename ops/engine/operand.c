@@ -3,16 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ops/core/samples.h"
+
 Operand *operand_new(void) {
     Operand *operand = calloc(1, sizeof *operand);
     if (operand) pthread_mutex_init(&operand->lock, NULL);
     return operand;
 }
 
+void operand_truncate(Operand *operand, int64_t count) {
+    while (operand->count > count) {
+        OperandImage *image = (OperandImage *)operand->images.data + --operand->count;
+        metadata_free(&image->metadata);
+        operand->images.size -= sizeof *image;
+        operand->pixels.size = (size_t)image->offset + BUFFER_MARGIN + BUFFER_MARGIN;
+    }
+}
+
 static void free_images(Operand *operand) {
-    for (int64_t i = 0; i < operand->count; i++)
-        metadata_free(&((OperandImage *)operand->images.data)[i].metadata);
-    operand->count = 0;
+    operand_truncate(operand, 0);
     bytes_free(&operand->images);
     bytes_free(&operand->pixels);
 }
@@ -32,18 +41,26 @@ static int64_t bytes_held(const Operand *operand) {
     return (int64_t)operand->pixels.size - BUFFER_MARGIN - BUFFER_MARGIN;
 }
 
-Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
-                   uint8_t **pixels, Error *error) {
+static int64_t pixels_size(const OperandImage *image) {
+    return image->summed ? image_samples(&image->shape) * (int64_t)sizeof(double) : image_bytes(&image->shape);
+}
+
+Status operand_add_like(Operand *operand, const OperandImage *model, uint8_t **pixels, Error *error) {
     if (operand->pixels.size == 0) bytes_extend(&operand->pixels, BUFFER_MARGIN + BUFFER_MARGIN);
     int64_t offset = bytes_held(operand);
-    bytes_extend(&operand->pixels, (size_t)round_up(image_bytes(shape), 16));
+    bytes_extend(&operand->pixels, (size_t)round_up(pixels_size(model), 16));
     TRY(bytes_status(&operand->pixels, error));
     OperandImage *image = (OperandImage *)bytes_extend(&operand->images, sizeof *image);
     if (!image) return FAIL_MEMORY(error);
-    *image = (OperandImage){*shape, offset, name};
+    *image = (OperandImage){model->shape, offset, model->name, .summed = model->summed};
     operand->count++;
     *pixels = operand->pixels.data + BUFFER_MARGIN + offset;
-    return metadata_copy(&image->metadata, metadata, error);
+    return metadata_copy(&image->metadata, &model->metadata, error);
+}
+
+Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
+                   uint8_t **pixels, Error *error) {
+    return operand_add_like(operand, &(OperandImage){*shape, 0, name, *metadata}, pixels, error);
 }
 
 Status operand_take(Operand *to, Operand *from, Error *error) {
@@ -53,12 +70,11 @@ Status operand_take(Operand *to, Operand *from, Error *error) {
         from->count = 0, from->images = from->pixels = (Bytes){0};
     }
     for (int64_t i = 0; i < from->count; i++) {
-        const OperandImage *image = operand_image(from, i);
-        Metadata metadata = image->metadata;
-        metadata.exif = metadata.xmp = (Bytes){0};
+        OperandImage image = *operand_image(from, i);
+        image.metadata.exif = image.metadata.xmp = (Bytes){0};
         uint8_t *pixels = NULL;
-        TRY(operand_add(to, &image->shape, &metadata, image->name, &pixels, error));
-        memcpy(pixels, operand_pixels(from, i), (size_t)image_bytes(&image->shape));
+        TRY(operand_add_like(to, &image, &pixels, error));
+        memcpy(pixels, operand_pixels(from, i), (size_t)pixels_size(&image));
     }
     free_images(from);
     return STATUS_OK;

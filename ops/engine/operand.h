@@ -11,6 +11,7 @@ typedef struct {
     int64_t offset;   /* of its pixels from `band->operand`; a multiple of 16 */
     const char *name; /* the file that it came from; borrowed */
     Metadata metadata;
+    int64_t summed; /* if not 0, its samples are doubles: the sums of this many images of `shape` */
 } OperandImage;
 
 /* One thread adds the images. After that, any number of threads may use the operand. */
@@ -31,6 +32,11 @@ void operand_free(Operand *operand);
 /* Adds an image. The caller fills `*pixels`, which moves when the next one is added. */
 Status operand_add(Operand *operand, const Shape *shape, const Metadata *metadata, const char *name,
                    uint8_t **pixels, Error *error);
+
+/* The same, for an image that `model` describes but for its offset. */
+Status operand_add_like(Operand *operand, const OperandImage *model, uint8_t **pixels, Error *error);
+/* Drops all but the first `count` images, and keeps their room for later ones. */
+void operand_truncate(Operand *operand, int64_t count);
 
 /* Moves all images of `from` to the end of `to`. Only the first image of `to` keeps its EXIF and XMP blocks,
  * which could outweigh many thumbnails. */

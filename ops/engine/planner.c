@@ -5,11 +5,22 @@
 
 #include "ops/color/conform.h"
 
+Status check_samples(const Op *op, const Shape *in, Error *error) {
+    if (is_picture(in) || op->takes & TAKES_ARRAYS) return STATUS_OK;
+    const char *type = shape_type_name(in);
+    if (in->is_list) return FAIL(error, "%s takes an image, not a list of %s", op->name, type);
+    if (op->takes & TAKES_WIDE && in->type != SAMPLE_I64) return STATUS_OK;
+    if (op->takes & TAKES_WIDE)
+        return FAIL(error, "%s takes no int64; cast it first, as in 'cast int32 then %s'", op->name, op->name);
+    return FAIL(error,
+                "%s takes an image of uint8 or uint16, not of %s; cast it first, as in "
+                "'cast uint16 --range LO,HI then %s'",
+                op->name, type, op->name);
+}
+
 static Status check_input(const Op *op, const Shape *in, Error *error) {
     if (!op_has_input(op) || op->is_codec) return STATUS_OK;
-    if (!is_picture(in) && !(op->takes & TAKES_ARRAYS))
-        return FAIL(error, "%s takes an image of 8 or 16 bits, not %s of %s", op->name,
-                    in->is_list ? "a list" : "an array", sample_type_name(in->type));
+    TRY(check_samples(op, in, error));
     if (in->columns && !(op->takes & TAKES_TABLES))
         return FAIL_USAGE(error, "%s cannot follow compact --coords, which gives a table", op->name);
     return STATUS_OK;

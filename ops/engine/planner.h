@@ -9,3 +9,6 @@ Status plan_add(Plan *plan, Step step, Error *error);
 
 /* Called once the late stage that ends the plan knows its output. It plans the steps that waited for that. */
 Status plan_resume(Plan *plan, Error *error);
+
+/* Refuses an input or an operand whose samples the op has not declared that it takes. */
+Status check_samples(const Op *op, const Shape *in, Error *error);

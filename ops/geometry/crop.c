@@ -82,6 +82,7 @@ const Op crop_op = {
                 "gpuimg crop 100x80 --gravity southeast in.ppm corner.ppm\n"
                 "gpuimg crop 16:9 in.ppm wide.ppm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(CropParams),
     .defaults = &(const CropParams){.gravity = GRAVITY_UNSET},
@@ -112,6 +113,7 @@ const Op shave_op = {
     .summary = "Cut some pixels from every edge",
     .examples = "gpuimg shave 10 in.ppm out.ppm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = shave_options,
     .params_size = sizeof(Size),
     .plan = plan_shave,

@@ -82,6 +82,7 @@ const Op enlarge_op = {
     .examples = "gpuimg enlarge 3 in.pgm out.pgm\n"
                 "gpuimg enlarge 2x1 in.ppm wide.ppm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(EnlargeParams),
     .plan = plan,

@@ -23,6 +23,7 @@ static Status expand(Plan *plan, const Step *step, Error *error) {
     CanvasParams canvas = {{size.width + 2 * border.width, size.height + 2 * border.height},
                            {border.width - corner.x, border.height - corner.y},
                            color};
+    if (!is_picture(&plan->shape)) return plan_append(plan, (Step){&canvas_op, &canvas}, error);
     bool shows_through = has_alpha(&plan->shape);
     TRY(plan_conform(plan, shape_for_color(plan->shape, color), error));
     if (shows_through) TRY(plan_append(plan, (Step){&underlay_op, &(UnderlayParams){color}}, error));
@@ -36,6 +37,7 @@ const Op extent_op = {
     .examples = "gpuimg resize 320x240 then extent 320x240 --background black in.ppm boxed.jpg\n"
                 "gpuimg extent 600x600 --gravity south --background none in.ppm out.png",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(ExtentParams),
     .defaults = &(const ExtentParams){.gravity = GRAVITY_CENTER},

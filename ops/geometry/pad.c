@@ -81,6 +81,9 @@ static Status plan(Stage *stage, Error *error) {
                     "a canvas of %" PRId64 "x%" PRId64 " cannot hold the image, which is %" PRId64 "x%" PRId64
                     "; crop or resize it first",
                     size.width, size.height, in->width, in->height);
+    if (!is_picture(in) && (pad->color.red | pad->color.green | pad->color.blue | pad->color.transparency))
+        return FAIL(error, "an image of %s has no colours, and is padded with 0; for --color, cast it first",
+                    shape_type_name(in));
     /* As with pnmpad, an odd pixel goes to the left and the top. */
     Offset at = {ceil_div(size.width - in->width, 2), ceil_div(size.height - in->height, 2)};
     return stage_become(stage, &canvas_op, &(CanvasParams){size, at, pad->color}, error);
@@ -92,6 +95,7 @@ const Op pad_op = {
     .examples = "gpuimg pad 10 --color white in.ppm out.ppm\n"
                 "gpuimg pad 640x640 in.pgm out.pgm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(PadParams),
     .wants = wants,

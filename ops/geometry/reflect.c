@@ -80,6 +80,7 @@ const Op reflect_op = {
     .examples = "gpuimg reflect -h in.pgm out.pgm\n"
                 "gpuimg reflect --left-right < in.ppm > out.ppm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .moves_pixels = true,
     .options = options,
     .params_size = sizeof(ReflectParams),

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ops/color/conform.h"
+#include "ops/engine/planner.h"
 #include "ops/geometry/reflect.h"
 #include "ops/geometry/rotate/tilt.h"
 #include "ops/geometry/transpose.h"
@@ -24,7 +25,8 @@ static Status plan_orient(Stage *stage, Error *error) {
     return become_oriented(stage, *(const int *)stage->params, error);
 }
 
-const Op orient_op = {.name = "orient", .kind = OP_ROWS, .params_size = sizeof(int), .plan = plan_orient};
+const Op orient_op = {
+    .name = "orient", .kind = OP_ROWS, .takes = TAKES_WIDE, .params_size = sizeof(int), .plan = plan_orient};
 
 static const Option options[] = {
     {.value = "DEGREES",
@@ -41,8 +43,9 @@ static bool is_quarter_turns(const RotateParams *params) {
 }
 
 static Status expand(Plan *plan, const Step *step, Error *error) {
-    if (!is_quarter_turns(step->params))
-        TRY(plan_conform(plan, shape_for_color(plan->shape, plan->background), error));
+    if (is_quarter_turns(step->params)) return plan_append(plan, *step, error);
+    TRY(check_samples(&(Op){.name = "rotate"}, &plan->shape, error));
+    TRY(plan_conform(plan, shape_for_color(plan->shape, plan->background), error));
     return plan_append(plan, *step, error);
 }
 
@@ -63,6 +66,7 @@ const Op rotate_op = {
     .examples = "gpuimg rotate 90 in.ppm out.ppm\n"
                 "gpuimg rotate -2.5 --background none in.ppm out.png",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(RotateParams),
     .expand = expand,

@@ -43,6 +43,7 @@ const Op tile_op = {
     .details = "They come row by row. Those at the right and bottom edges may be smaller.",
     .examples = "gpuimg tile 128x128 --overlap 16 in.ppm tile-%02d.png",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .options = options,
     .params_size = sizeof(TileParams),
     .check = check,

@@ -53,6 +53,7 @@ ALWAYS_INLINE Status transpose(const Band *band, Error *error) {
     if (pixel == 4) transpose_band(band, 4);
     if (pixel == 6) transpose_band(band, 6);
     if (pixel == 8) transpose_band(band, 8);
+    if (pixel > 8) transpose_band(band, pixel);
     return STATUS_OK;
 }
 SIMD_CLONES(transpose)
@@ -66,6 +67,7 @@ const Op transpose_op = {
     .summary = "Swap rows and columns",
     .examples = "gpuimg transpose in.pgm out.pgm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE,
     .params_size = sizeof(TransposeParams),
     .plan = plan,
     .cpu = SIMD_TABLE(transpose),

@@ -127,6 +127,13 @@ static void report(const Stage *stage, bool json, Bytes *out) {
     }
 }
 
+static void tabulate(const Stage *stage, Bytes *out) {
+    for (Metric metric = METRIC_DIFFERING; metric <= METRIC_RMSE; metric++) {
+        print_figure(stage, metric, false, out);
+        bytes_printf(out, metric < METRIC_RMSE ? "," : "\n");
+    }
+}
+
 static Status judge(const Stage *stage, Error *error) {
     const CompareParams *params = stage->params;
     const Totals *totals = stage->totals;
@@ -161,5 +168,7 @@ const Op compare_op = {
     .cpu_cost = cpu_cost,
     .merge = merge,
     .report = report,
+    .columns = "differing_pixels,max_diff,psnr,ssim,mae,rmse",
+    .tabulate = tabulate,
     .judge = judge,
 };

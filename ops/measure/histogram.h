@@ -1,9 +1,9 @@
-/* Reports that rest on the count of each value. The stage's totals are laid out as tally_samples() has them. */
+/* The count of each value. For a picture, the stage's totals are laid out as tally_samples() has them. */
 #pragma once
 
 #include "ops/engine/op.h"
 
-extern const Op histogram_op, stats_op;
+extern const Op histogram_op;
 
 /* Turns a finished stage's totals into the number of samples up to each value, alpha aside, and returns them.
  */

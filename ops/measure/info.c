@@ -20,6 +20,14 @@ static void report(const Stage *stage, bool json, Bytes *out) {
     if (is_picture(shape)) bytes_printf(out, json ? ",\"maxval\":%u" : " maxval %u", shape->maxval);
 }
 
+static void tabulate(const Stage *stage, Bytes *out) {
+    const Shape *shape = &stage->in;
+    bytes_printf(out, "%" PRId64 ",%" PRId64 ",%d,%s,", shape->width, shape->height, shape->channels,
+                 shape_type_name(shape));
+    if (is_picture(shape)) bytes_printf(out, "%u", shape->maxval);
+    bytes_printf(out, "\n");
+}
+
 const Op info_op = {
     .name = "info",
     .summary = "Print each image's size, channels, sample type, maxval and format",
@@ -30,4 +38,6 @@ const Op info_op = {
     .takes = TAKES_ARRAYS | TAKES_TABLES,
     .needs_no_device = true,
     .report = report,
+    .columns = "width,height,channels,type,maxval",
+    .tabulate = tabulate,
 };

@@ -126,7 +126,7 @@ CASES
 @test "info gives the header's facts" {
     [[ $(pamdepth 1000 in.ppm | cat - in.pgm | gpuimg info) == $'211x157 RGB uint16 maxval 1000 ppm\n211x157 gray uint8 maxval 255 pgm' ]]
     cp in.pgm $'a"\\\n\xff\xc3\xa9'
-    [[ $(gpuimg info --json a*) == '{"file":"a\"\\\u000a\udcff'$'\xc3\xa9''","format":"pgm","width":211,"height":157,"channels":1,"type":"uint8","maxval":255}' ]]
+    [[ $(gpuimg info --json a*) == '{"file":"a\"\\\u000a\udcff'$'\xc3\xa9''","page":0,"format":"pgm","width":211,"height":157,"channels":1,"type":"uint8","maxval":255}' ]]
 }
 
 @test "--time goes to standard error, part by part" {

@@ -45,7 +45,7 @@ def test_reflect_enlarge_and_sum_equal_numpy(gpuimg, channels, maxval):
     expected = pixels[::-1, ::-1].repeat(2, axis=1).repeat(3, axis=0)
     assert_same(transform(gpuimg, "reflect -h -v then enlarge 2x3", pixels), expected)
     report = json.loads(gpuimg("sum", "--channels", "--json", data=to_pam(pixels)))
-    assert report == {"file": "-", "sums": pixels.sum(axis=(0, 1), dtype=np.int64).tolist()}
+    assert report == {"file": "-", "page": 0, "sums": pixels.sum(axis=(0, 1), dtype=np.int64).tolist()}
 
 
 @pytest.mark.parametrize("channels, maxval", LAYOUTS)

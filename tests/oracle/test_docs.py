@@ -48,6 +48,8 @@ def inputs(tmp_path_factory):
         gray.save(folder / name)
     Image.open(SAMPLES / "page.jpg").save(folder / "scan.png")
     gray.save(folder / "animation.gif", save_all=True, append_images=[gray.rotate(90)])
+    for name, level in ("darks.tif", 10), ("flats.tif", 200), ("stack.tif", 90):
+        gray.point(lambda value: value // 8 + level).save(folder / name, save_all=True, append_images=[gray])
     return folder
 
 

@@ -93,7 +93,7 @@ def test_sample_types_that_we_lack_are_named(cpu):
     np.save("in.npy", np.zeros((2, 2)))
     assert "float64" in cpu.refusal("convert", "in.npy")
     np.save("in.npy", np.zeros((2, 2), np.float32))
-    assert "float32" in cpu.refusal("reflect", "-h", "in.npy")
+    assert "float32" in cpu.refusal("invert", "in.npy")
     assert "float32" in cpu.refusal("convert", "in.npy", "out.png")
     tifffile.imwrite("in.tif", np.zeros((2, 2), np.float32))
     assert "float32" in cpu.refusal("convert", "in.tif", "out.png")

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 const Case cases[] = {
+#include "tests/parity/cases/arithmetic.inc"
 #include "tests/parity/cases/array.inc"
 #include "tests/parity/cases/color.inc"
 #include "tests/parity/cases/combine.inc"

@@ -79,16 +79,18 @@ static bool is_source(const Case *test) {
     return strncmp(test->chain, "init", 4) == 0 || strncmp(test->chain, "mandel", 6) == 0;
 }
 
+static bool takes_input(const Case *test, const Shape *shape) {
+    if (test->inputs == IMAGES) return !shape->is_list && shape->type != SAMPLE_I64;
+    return test->inputs == NUMBERS || shape->type <= (test->inputs == INTEGERS ? SAMPLE_I64 : SAMPLE_U16);
+}
+
 static Status run_case(const Case *test, int stride, Error *error) {
     static Buffer pixels = {.memory = &host_memory};
     char chain[512];
     Trial trial = {.chain = chain};
     for (int input = 0; input_shape(input, &trial.shape); input += stride) {
         if (test->small_only && trial.shape.width * trial.shape.height > SMALL_PIXELS) continue;
-        if (trial.shape.type > (test->inputs == NUMBERS    ? SAMPLE_F32
-                                : test->inputs == INTEGERS ? SAMPLE_I64
-                                                           : SAMPLE_U16))
-            continue;
+        if (!takes_input(test, &trial.shape)) continue;
         if (is_source(test) && pixel_bytes(&trial.shape) > 1) continue;
         fill_in_size(test->chain, &trial.shape, chain, sizeof chain);
         TRY(buffer_reserve(&pixels, image_bytes(&trial.shape), error));

@@ -51,7 +51,10 @@ static Status run_chain(Chain *chain, const Trial *trial, Executor *executor, By
     const Op *last = last_op(&chain->command);
     TRY(executor_run(executor, &chain->plan, first_op(&chain->command)->kind == OP_SOURCE ? NULL : &reader.base,
                      last->report ? NULL : &writer.base, error));
-    if (last->report) last->report(&chain->plan.stages[chain->plan.count - 1], true, result);
+    if (last->report) {
+        const Stage *stage = &chain->plan.stages[chain->plan.count - 1];
+        stage->op->report(stage, true, result);
+    }
     return bytes_status(result, error);
 }
 

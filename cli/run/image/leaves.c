@@ -85,17 +85,15 @@ Status end_in_operand(Branch *branch, int node, Error *error) {
     Job *job = branch->image->job;
     const Plan *plan = &branch->plan;
     TRY(approach_leaf(branch, NULL, error));
-    const Op *op = node_at(job, node_at(job, node)->for_op)->step.op;
-    if (!is_picture(&plan->shape) && !(op->takes & TAKES_ARRAYS))
-        return FAIL(error, "expected an image of 8 or 16 bits, not an array of %s",
-                    sample_type_name(plan->shape.type));
+    TRY(check_samples(node_at(job, node_at(job, node)->for_op)->step.op, &plan->shape, error));
     Operand **kept = &job->nodes[node].kept;
     if (!*kept) *kept = operand_new();
     if (!*kept) return FAIL_MEMORY(error);
     Buffer room = {&host_memory, .capacity = INT64_MAX};
     TRY(operand_add(*kept, &plan->shape, &plan->metadata, job->input.path, &room.data, error));
     MemoryWriter writer = memory_writer(&room);
-    return executor_run(branch->executor, &branch->plan, branch->reader, &writer.rows, error);
+    TRY(executor_run(branch->executor, &branch->plan, branch->reader, &writer.rows, error));
+    return condense_kept(job, node, *kept, error);
 }
 
 Status end_in_report(Branch *branch, const Op *op, Error *error) {

@@ -6,7 +6,7 @@
 #include "ops/filter/median/network.h"
 
 /* Wide enough to hide the decoding of a step, and narrow enough to keep the values in the first cache. */
-enum { CHUNK_BYTES = 256, STAGED_ROW_BYTES = CHUNK_BYTES + 2 * MAX_NETWORK_RADIUS * MAX_PIXEL_BYTES };
+enum { CHUNK_BYTES = 256, STAGED_ROW_BYTES = CHUNK_BYTES + 2 * MAX_NETWORK_RADIUS * MAX_CHANNELS * 2 };
 
 /* Offsets into the scratch: the staged input rows, then a chunk for each value that is alive. */
 typedef struct {
