@@ -92,7 +92,7 @@ __global__ void __launch_bounds__(THREADS, 2)
     // The rows past the end repeat the last. No window that is counted has them.
     T next_a[RUN], next_b[RUN];
     auto fetch = [&](int y, int slot) {
-        int64_t offset = min(y, height + HALO - 1) * windows.stride;
+        uint64_t offset = uint64_t(uint32_t(min(y, height + HALO - 1))) * uint32_t(windows.stride);
         next_a[slot] = a[offset], next_b[slot] = b[offset];
     };
     uint32_t pairs[HALO + RUN];

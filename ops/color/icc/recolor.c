@@ -39,6 +39,17 @@ static Status plan(Stage *stage, Error *error) {
 
 enum { STRIP = 256 };
 
+ALWAYS_INLINE void mix_strip(float decoded[3][STRIP], int32_t places[3][STRIP], int64_t count,
+                             const ColorTransform *transform, const uint8_t *tables, bool wide, bool has_grid) {
+    INDEPENDENT_ITERATIONS
+    for (int64_t i = 0; i < count; i++) {
+        Triple values = {{decoded[0][i], decoded[1][i], decoded[2][i]}};
+        values = has_grid ? mix_by_grid(values, transform, tables) : mix_by_matrix(values, transform);
+        for (int c = 0; c < 3; c++)
+            places[c][i] = place_on_curve(values.at[c], wide);
+    }
+}
+
 /* The lookups have loops of their own, so that the arithmetic between them runs in vector registers. */
 ALWAYS_INLINE void recolor_pixels(const Band *band, Layout layout) {
     const ColorTransform transform = ((const RecolorParams *)band->stage->params)->transform;
@@ -54,13 +65,8 @@ ALWAYS_INLINE void recolor_pixels(const Band *band, Layout layout) {
             for (int c = 0; c < 3; c++)
                 decoded[c][i] = decode_sample(get_sample(in, i * layout.channels + c, layout.wide), c,
                                               &transform, tables, layout.wide);
-        for (int64_t i = 0; i < count; i++) {
-            Triple values = {{decoded[0][i], decoded[1][i], decoded[2][i]}};
-            values =
-                transform.grid_at ? mix_by_grid(values, &transform, tables) : mix_by_matrix(values, &transform);
-            for (int c = 0; c < 3; c++)
-                places[c][i] = place_on_curve(values.at[c], layout.wide);
-        }
+        WITH_CONSTANT(transform.grid_at != 0, mix_strip, decoded, places, count, &transform, tables,
+                      layout.wide);
         for (int64_t i = 0; i < count; i++)
             for (int c = 0; c < layout.channels; c++)
                 put_sample(out, i * layout.channels + c, layout.wide,

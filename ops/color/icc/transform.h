@@ -69,17 +69,20 @@ SHARED_FN Triple mix_by_grid(Triple place, const ColorTransform *transform, cons
         place.at[c] -= (float)cell;
         first = first * GRID_SIDE + cell;
     }
+    /* The fractions are in no predictable order, so they are sorted without a branch. */
     float red = place.at[0], green = place.at[1], blue = place.at[2];
-    float high = red > green ? red : green, low = red > green ? green : red;
-    int32_t most_step = blue > high ? BLUE : red > green ? RED : GREEN;
-    int32_t least_step = blue <= low ? BLUE : red > green ? GREEN : RED;
-    float most = blue > high ? blue : high, least = blue <= low ? blue : low;
-    float middle = blue > high ? high : blue <= low ? low : blue;
-    const float *corner = (const float *)(tables + transform->grid_at) + first * BLUE;
+    float high = red > green ? red : green, low = red < green ? red : green;
+    float most = blue > high ? blue : high, least = blue < low ? blue : low;
+    float capped = blue < high ? blue : high, middle = capped > low ? capped : low;
+    int32_t high_step = GREEN + (red > green) * (RED - GREEN), low_step = RED + GREEN - high_step;
+    int32_t most_step = high_step + (blue > high) * (BLUE - high_step);
+    int32_t least_step = low_step + (blue <= low) * (BLUE - low_step);
+    const float *nodes = (const float *)(tables + transform->grid_at);
+    first *= BLUE;
     Triple out;
     for (int c = 0; c < 3; c++)
-        out.at[c] = corner[c] * (1 - most) + corner[most_step + c] * (most - middle) +
-                    corner[ALL - least_step + c] * (middle - least) + corner[ALL + c] * least;
+        out.at[c] = nodes[first + c] * (1 - most) + nodes[first + most_step + c] * (most - middle) +
+                    nodes[first + ALL - least_step + c] * (middle - least) + nodes[first + ALL + c] * least;
     return out;
 }
 
