@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/core/ink.h"
 #include "formats/core/int16.h"
 
 static uint32_t stored_sample(const uint8_t *row, int64_t index, int bits) {
@@ -33,18 +32,27 @@ static void convert_lab(const TiffPage *page, uint32_t *samples) {
     }
 }
 
-static void convert_pixel(const TiffPage *page, uint32_t *samples) {
+static void convert_inks(InkProfile *profile, uint32_t maxval, uint32_t *samples) {
+    uint16_t pixel[4];
+    for (int c = 0; profile && c < 4; c++)
+        pixel[c] = (uint16_t)rescale_sample(samples[c], maxval, UINT16_MAX);
+    if (profile) ink_profile_convert(profile, &pixel, 1);
+    for (int c = 0; c < 3; c++)
+        samples[c] = profile ? rescale_sample(pixel[c], UINT16_MAX, maxval)
+                             : through_inks(maxval - samples[c], maxval - samples[3], maxval);
+}
+
+static void convert_pixel(const TiffPage *page, InkProfile *inks, uint32_t *samples) {
     uint32_t maxval = page->shape.maxval, stored_maxval = page->stored_maxval, index = samples[0];
     int colors = color_channels(&page->shape);
     for (int c = 0; c < page->samples && stored_maxval != maxval; c++)
         samples[c] = rescale_sample(samples[c], stored_maxval, maxval);
-    uint32_t alpha = samples[page->samples - 1], black = samples[3];
+    uint32_t alpha = samples[page->samples - 1];
+    if (page->photometric == PHOTOMETRIC_SEPARATED) convert_inks(inks, maxval, samples);
     if (page->photometric == PHOTOMETRIC_CIELAB || page->photometric == PHOTOMETRIC_ICCLAB)
         convert_lab(page, samples);
     for (int c = 0; c < colors; c++) {
         if (page->photometric == PHOTOMETRIC_MINISWHITE) samples[c] = maxval - samples[c];
-        if (page->photometric == PHOTOMETRIC_SEPARATED)
-            samples[c] = through_inks(maxval - samples[c], maxval - black, maxval);
         if (page->photometric == PHOTOMETRIC_PALETTE)
             samples[c] = page->bits <= 8 ? (uint32_t)page->palette[c][index] >> page->palette_shift
                                          : rescale_sample(page->palette[c][index], 65535, maxval);
@@ -63,7 +71,8 @@ static void copy_measurements(const TiffPage *page, const uint8_t *const *planes
     if (holds_int16(&page->shape)) widen_int16(out, count);
 }
 
-void tiff_pixels_convert(const TiffPage *page, const uint8_t *const *planes, int64_t width, uint8_t *out) {
+void tiff_pixels_convert(const TiffPage *page, InkProfile *inks, const uint8_t *const *planes, int64_t width,
+                         uint8_t *out) {
     const Shape *shape = &page->shape;
     if (!is_picture(shape)) {
         copy_measurements(page, planes, width, out);
@@ -79,7 +88,7 @@ void tiff_pixels_convert(const TiffPage *page, const uint8_t *const *planes, int
         for (int c = 0; c < page->samples; c++)
             samples[c] = stored_sample(planes[page->planar ? c : 0], page->planar ? x : x * page->samples + c,
                                        page->bits);
-        convert_pixel(page, samples);
+        convert_pixel(page, inks, samples);
         for (int c = 0; c < shape->channels; c++)
             put_sample(out, x * shape->channels + c, shape->type == SAMPLE_U16, samples[c]);
     }

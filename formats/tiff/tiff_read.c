@@ -17,6 +17,7 @@ typedef struct {
     bool read_past_end;    /* libtiff forgives some short reads */
     bool lacks_offsets;    /* libtiff gives zeros for the missing ones, which looks like a sparse file */
     TiffPage page;
+    InkProfile *inks;
     Buffer blocks; /* one row of strips or tiles, as stored */
     RowRange block_rows;
 } TiffDecoder;
@@ -117,6 +118,8 @@ static Status load_blocks(TiffDecoder *decoder, int64_t y, Error *error) {
 static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error *error) {
     TiffDecoder *decoder = (TiffDecoder *)reader;
     const TiffPage *page = &decoder->page;
+    if (rows.first == 0 && page->photometric == PHOTOMETRIC_SEPARATED)
+        TRY(ink_profile_open(&decoder->base, &decoder->inks, error));
     for (int64_t y = rows.first; y < rows.end; y++, pixels += row_bytes(&page->shape)) {
         if (y == decoder->block_rows.end) TRY(load_blocks(decoder, y, error));
         for (int64_t column = 0, x = 0; x < page->shape.width; column++, x += page->block_width) {
@@ -124,7 +127,7 @@ static Status read_rows(RowReader *reader, RowRange rows, uint8_t *pixels, Error
             for (int plane = 0; plane < tiff_page_planes(page); plane++)
                 planes[plane] = block_at(decoder, plane, column) +
                                 (y - decoder->block_rows.first) * tiff_page_block_stride(page);
-            tiff_pixels_convert(page, planes, min64(page->block_width, page->shape.width - x),
+            tiff_pixels_convert(page, decoder->inks, planes, min64(page->block_width, page->shape.width - x),
                                 pixels + x * pixel_bytes(&page->shape));
         }
     }
@@ -230,6 +233,7 @@ static Status open_image(Decoder *base, Error *error) {
     TRY(decoder_set_compressed_shape(base, page->shape, error));
     if (base->images_found == 1) TRY(count_planes(decoder, error));
     read_metadata(decoder);
+    ink_profile_close(&decoder->inks);
     decoder->block_rows = (RowRange){0, 0};
     base->rows.read = read_rows;
     /* libtiff holds a compressed strip besides, which may be as large. */
@@ -252,6 +256,7 @@ static void close_decoder(Decoder *base) {
     TiffDecoder *decoder = (TiffDecoder *)base;
     if (decoder->tiff) libtiff.TIFFCleanup(decoder->tiff);
     buffer_free(&decoder->blocks);
+    ink_profile_close(&decoder->inks);
 }
 
 const ReadFormat tiff_reader = {

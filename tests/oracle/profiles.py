@@ -48,10 +48,10 @@ def gray_profile(power):
     return profile(b"GRAY", {b"kTRC": gamma(power)})
 
 
-def table(function, side):
-    nodes = np.stack(np.meshgrid(*[np.linspace(0, 1, side)] * 3, indexing="ij"), -1).reshape(-1, 3)
-    straight = shorts([0, 1] * 3)
-    return b"mft2\0\0\0\0" + bytes([3, 3, side, 0]) + fixed(np.eye(3)) + b"\0\2\0\2" + straight + shorts(function(nodes)) + straight
+def table(function, side, inputs=3):
+    nodes = np.stack(np.meshgrid(*[np.linspace(0, 1, side)] * inputs, indexing="ij"), -1).reshape(-1, inputs)
+    header = b"mft2\0\0\0\0" + bytes([inputs, 3, side, 0]) + fixed(np.eye(3)) + b"\0\2\0\2"
+    return header + shorts([0, 1] * inputs) + shorts(function(nodes)) + shorts([0, 1] * 3)
 
 
 def table_profile(both_ways=True):

@@ -1,7 +1,7 @@
-#include "formats/core/ink.h"
 #include "formats/jpeg/jpeg.h"
 #include "formats/jpeg/jpeg_metadata.h"
 #include "formats/jpeg/read/jpeg_extras.h"
+#include "formats/jpeg/read/jpeg_inks.h"
 #include "formats/jpeg/read/jpeg_offer.h"
 #include "formats/jpeg/read/jpeg_scans.h"
 #include "formats/jpeg/strips/strips.h"
@@ -13,6 +13,7 @@ typedef struct {
     Decoder base;
     struct jpeg_decompress_struct jpeg;
     JSAMPROW ink_row; /* for CMYK */
+    InkProfile *ink_profile;
     bool may_rewind, has_kept_coefficients;
     JpegCoefficients coefficients;
     JpegOffer offer;
@@ -44,25 +45,17 @@ static void start_rows(JpegDecoder *decoder) {
         jpeg_start_from_scans(&decoder->coefficients, &decoder->source, jpeg);
     else
         jpeg_start_decompress(jpeg);
-    if (jpeg->out_color_space == JCS_CMYK)
-        decoder->ink_row = *jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
-}
-
-static void read_ink_row(JpegDecoder *decoder, uint8_t *out) {
-    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    jpeg_read_scanlines(jpeg, &decoder->ink_row, 1);
-    uint32_t to_light = jpeg->saw_Adobe_marker ? 0 : 255; /* Adobe stores inks inverted */
-    const uint8_t *inks = decoder->ink_row;
-    for (JDIMENSION x = 0; x < jpeg->output_width; x++, inks += 4)
-        for (int c = 0; c < 3; c++)
-            *out++ = (uint8_t)through_inks(inks[c] ^ to_light, inks[3] ^ to_light, 255);
+    if (jpeg->out_color_space != JCS_CMYK) return;
+    decoder->ink_row = *jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4 * jpeg->output_width, 1);
+    JpegErrors *errors = &decoder->source.errors;
+    JPEG_TRY(errors, ink_profile_open(&decoder->base, &decoder->ink_profile, errors->error));
 }
 
 static void decode_rows(JpegDecoder *decoder, RowRange rows, uint8_t *pixels) {
     if (rows.first == 0) start_rows(decoder);
     for (int64_t y = rows.first; y < rows.end; y++, pixels += row_bytes(&decoder->base.rows.shape)) {
         if (decoder->ink_row)
-            read_ink_row(decoder, pixels);
+            jpeg_read_ink_row(&decoder->jpeg, decoder->ink_row, decoder->ink_profile, pixels);
         else
             jpeg_read_scanlines(&decoder->jpeg, &pixels, 1);
     }
@@ -199,6 +192,7 @@ static Status open_image(Decoder *base, Error *error) {
 static void close_decoder(Decoder *base) {
     JpegDecoder *decoder = (JpegDecoder *)base;
     close_strips(decoder);
+    ink_profile_close(&decoder->ink_profile);
     jpeg_destroy_decompress(&decoder->jpeg);
     jpeg_coefficients_free(&decoder->coefficients);
 }
