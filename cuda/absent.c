@@ -10,7 +10,7 @@ const char *cuda_build_description(void) {
     return NULL;
 }
 
-void cuda_prepare(void) {}
+void cuda_prepare(int64_t images) {}
 
 bool cuda_driver_is_present(void) {
     return false;

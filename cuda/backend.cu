@@ -98,9 +98,11 @@ const char *cuda_build_description(void) {
     return text;
 }
 
-void cuda_prepare(void) {
-    // Each of the eight default hardware queues adds about 10 ms to start-up.
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+void cuda_prepare(int64_t images) {
+    // Each of the eight default hardware queues adds about 10 ms to start-up. In a single queue, though, images
+    // wait for each other's kernels: four save 0.2 ms on each large JPEG, and more save little else.
+    constexpr int64_t IMAGES_WORTH_MORE_QUEUES = 200;
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", images < IMAGES_WORTH_MORE_QUEUES ? "1" : "4", 0);
 }
 
 bool cuda_driver_is_present(void) {

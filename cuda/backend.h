@@ -12,9 +12,9 @@ typedef struct {
 /* What is built in, for --version; NULL if CUDA is not. */
 const char *cuda_build_description(void);
 
-/* Trades overlap between streams for a quicker start. It sets an environment variable, so call it before any
- * thread starts and before any other function here. */
-void cuda_prepare(void);
+/* Trades overlap between streams for a quicker start, as suits this many images. It sets an environment
+ * variable, so call it before any thread starts and before any other function here. */
+void cuda_prepare(int64_t images);
 
 /* Loads the driver's library to ask it, which takes milliseconds. */
 bool cuda_driver_is_present(void);

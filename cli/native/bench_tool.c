@@ -79,7 +79,7 @@ static Status take_choices(Bench *bench, const Request *request, Error *error) {
 static Status open_gpu(Bench *bench, int64_t *memory, Error *error) {
     static Backend gpu;
     double start = clock_ms();
-    cuda_prepare();
+    cuda_prepare(1);
     TRY(cuda_open_backend(&gpu, error));
     bench->start_up_ms = clock_ms() - start;
     CudaCard card;

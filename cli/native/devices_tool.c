@@ -122,7 +122,7 @@ static Status run(Words words, Error *error) {
     snprintf(name, sizeof name, "%" PRId64 " threads, %s", settings.threads, isa_names[settings.isa]);
     Bytes out = {0};
     add_device(&out, settings.json, "cpu", name, NULL);
-    cuda_prepare();
+    cuda_prepare(1);
     bool has_card = add_cards(&out, settings.json);
     add_server(&out, settings.json, settings.keep_warm, has_card);
     return print_and_free(&out, error);

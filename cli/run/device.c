@@ -4,6 +4,10 @@
 #include "cli/server/client.h"
 #include "cuda/backend.h"
 
+/* The round trips to a background server cost each image about 0.04 ms, so this many outweigh a start of CUDA.
+ */
+enum { TOO_MANY_FOR_A_SERVER = 10000 };
+
 static void *start_card(void *context) {
     Device *device = context;
     device->card_status = cuda_open_backend(&device->card, &device->card_error);
@@ -73,7 +77,8 @@ void device_expect(Device *device, int64_t images, bool touches_pixels) {
     device->images_expected = images;
     device->must_pay = choice == DEVICE_AUTO || (choice == DEVICE_ANY && !touches_pixels);
     if (choice == DEVICE_CPU || device->gpu_state > GPU_UNDECIDED) return;
-    cuda_prepare();
+    cuda_prepare(images);
+    if (images >= TOO_MANY_FOR_A_SERVER) device->keep_warm = 0;
     device->gpu_state = GPU_UNDECIDED;
     if (device->must_pay)
         call_server(device, false);

@@ -10,7 +10,7 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, MOST_SPARE_BYTES = 8 << 20 };
 
 static Status allocate_on_host(size_t size, void **block, Error *error) {
     /* Huge pages make the first touch of a large buffer several times cheaper. */
@@ -42,12 +42,14 @@ Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
         allow_only(buffer, size);
         return STATUS_OK;
     }
+    /* A batch's files differ in size, and to free memory on a card stalls every thread. */
+    int64_t capacity = round_up(size + (buffer->data ? min64(size / 2, MOST_SPARE_BYTES) : 0), 16);
     buffer_free(buffer);
-    int64_t capacity = round_up(size, 16);
     void *block = NULL;
     TRY(buffer->memory->allocate((size_t)(BUFFER_MARGIN + capacity + BUFFER_MARGIN), &block, error));
     buffer->data = (uint8_t *)block + BUFFER_MARGIN;
     buffer->capacity = capacity;
+    allow_only(buffer, size);
     return STATUS_OK;
 }
 

@@ -16,10 +16,21 @@ Status whole_start(Band *band, Worker *worker, const Backend *backend, Error *er
     return backend->run(backend, band, error);
 }
 
-Status whole_finish(Stage *stage, Worker *worker, const Backend *backend, Error *error) {
-    int64_t note = 0;
-    bool has_note = stage->op->finish && stage->out.height > 0;
-    if (has_note) TRY(backend->copy(worker->stream, &note, worker->note.data, sizeof note, error));
+/* A copy into memory that is not pinned would hold up the CUDA calls of every other thread until it is done. */
+static Status fetch_note(Worker *worker, const Backend *backend, int64_t *note, Error *error) {
+    Buffer *on_host = backend->staging ? &worker->staging : &worker->note;
+    if (backend->staging) {
+        TRY(buffer_reserve(on_host, sizeof *note, error));
+        TRY(backend->copy(worker->stream, on_host->data, worker->note.data, sizeof *note, error));
+    }
     TRY(backend->wait(worker->stream, error));
-    return has_note ? stage->op->finish(stage, note, error) : STATUS_OK;
+    *note = *(const int64_t *)on_host->data;
+    return STATUS_OK;
+}
+
+Status whole_finish(Stage *stage, Worker *worker, const Backend *backend, Error *error) {
+    if (!stage->op->finish || stage->out.height == 0) return backend->wait(worker->stream, error);
+    int64_t note = 0;
+    TRY(fetch_note(worker, backend, &note, error));
+    return stage->op->finish(stage, note, error);
 }

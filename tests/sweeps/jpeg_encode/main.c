@@ -150,7 +150,7 @@ static const struct {
 int main(int argc, char **argv) {
     static Backend backend;
     Error error;
-    cuda_prepare();
+    cuda_prepare(1);
     if (cuda_open_backend(&backend, &error) != STATUS_OK) {
         printf("ok 1 - JPEG encoding # SKIP %s\n1..1\n", error.cause);
         return 0;
