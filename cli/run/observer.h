@@ -13,6 +13,7 @@ typedef struct {
     const char *path;        /* of the input; NULL for an image from a source or a collector */
     const char *format_name; /* of that input */
     int64_t page;            /* the image's number in that input, from 0 */
+    int64_t page_count;      /* of that input, for `info --all`; 0 if they were not counted */
 } Report;
 
 typedef enum { COUNTING_FILES, COUNTING_FRAMES, COUNTING_ROWS, COUNTING_PREPARATION } Counting;

@@ -7,6 +7,7 @@
 #include "cli/run/image/scales.h"
 #include "cli/run/lane.h"
 #include "ops/core/pool.h"
+#include "ops/measure/info.h"
 
 enum { FRAME_LANES = 3 };
 
@@ -23,6 +24,10 @@ static bool replaces_input(const Node *node) {
 
 static bool is_report(const Node *node) {
     return node->kind == NODE_OP && node->step.op->report;
+}
+
+static bool shows_page_count(const Node *node) {
+    return node->kind == NODE_OP && is_info_of_all(node->step.op, node->step.params);
 }
 
 /* Steps to the next image that is asked for. */
@@ -150,6 +155,21 @@ static bool takes_text(const Job *job) {
     return true;
 }
 
+/* Goes through the file's headers once more. Returns 0 if that fails; the real reading then tells why. */
+static int64_t count_pages(const char *path, DecodeLimits limits) {
+    Input input;
+    Decoder *decoder = NULL;
+    Error ignored;
+    Status status = input_open(&input, path, &ignored);
+    if (status == STATUS_OK) status = decoder_open(&input, limits, &decoder, &ignored);
+    for (bool found = true; status == STATUS_OK && found;)
+        status = decoder_next_image(decoder, &found, &ignored);
+    int64_t count = status == STATUS_OK && !decoder->hides_images ? decoder->images_found : 0;
+    decoder_close(decoder);
+    input_close(&input);
+    return count;
+}
+
 static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
     const Run *run = job->lane->run;
     const Settings *settings = run->settings;
@@ -163,6 +183,8 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
                            .stack = settings->stack,
                            .indices = settings->indices,
                            .threads = job->budget ? 1 : job->lane->on_cpu.threads};
+    if (input->seekable && has_leaf(job, shows_page_count))
+        job->page_count = count_pages(job->input.path, limits);
     TRY(decoder_open(input, limits, decoder, error));
     TRY(run_images(job, *decoder, error));
     if ((*decoder)->warning[0]) run->observer->warning(input_label(job->input.path), (*decoder)->warning);

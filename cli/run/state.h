@@ -63,6 +63,7 @@ typedef struct {
     Input source; /* open while a root that reads a file runs */
     int64_t budget_held, most_held;
     const char *format_name; /* of the input: its first image's, or under a report the current one's */
+    int64_t page_count;      /* of the input, if a report asks for it; else 0 */
     bool stays_on_cpu;
     bool has_shown_results; /* some have left the process, so the job cannot start again */
     bool failed_by_verdict; /* a report failed it, as compare --max-diff does; its files are still good */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/show/details.h"
 #include "cli/show/progress.h"
 #include "cli/show/quote.h"
 
@@ -53,7 +54,7 @@ static void append_lines(Bytes *before, Bytes *lines, Bytes *after, Bytes *out) 
     bytes_free(after);
 }
 
-static void format_json(const ReportPrinter *printer, const Report *report, Bytes *out) {
+static Status format_json(const ReportPrinter *printer, const Report *report, Bytes *out, Error *error) {
     bytes_printf(out, "{");
     if (printer->pooled.op) bytes_printf(out, "\"images\":%" PRId64 ",", printer->images);
     if (report->path) append_json_file(report->path, out);
@@ -61,7 +62,9 @@ static void format_json(const ReportPrinter *printer, const Report *report, Byte
     if (shows_format(printer->op) && report->format_name)
         bytes_printf(out, "\"format\":\"%s\",", report->format_name);
     report->stage->op->report(report->stage, true, out);
+    TRY(append_details(report, DETAILS_AS_MEMBERS, out, error));
     bytes_printf(out, "}\n");
+    return STATUS_OK;
 }
 
 static void append_header_once(ReportPrinter *printer, Bytes *out) {
@@ -74,33 +77,40 @@ static void append_header_once(ReportPrinter *printer, Bytes *out) {
                      shows_format(printer->op) ? "format," : "", printer->op->columns);
 }
 
-static void format_csv(ReportPrinter *printer, const Report *report, Bytes *out) {
-    Bytes before = {0}, rows = {0};
-    append_header_once(printer, out);
+static Status format_csv(ReportPrinter *printer, const Report *report, Bytes *out, Error *error) {
+    Bytes before = {0}, rows = {0}, after = {0};
+    if (!printer->has_header) {
+        append_header_once(printer, out);
+        out->size -= out->size > 0; /* the line goes on */
+        TRY(append_details(report, DETAILS_AS_HEADER, out, error));
+        bytes_printf(out, "\n");
+    }
+    TRY(append_details(report, DETAILS_AS_CELLS, &after, error));
     if (!printer->pooled.op) append_csv_file(report->path, &before);
     bytes_printf(&before, "%" PRId64 ",", printer->pooled.op ? printer->images : report->page);
     if (shows_format(printer->op)) bytes_printf(&before, "%s,", report->format_name ? report->format_name : "");
     report->stage->op->tabulate(report->stage, &rows);
-    append_lines(&before, &rows, &(Bytes){0}, out);
+    append_lines(&before, &rows, &after, out);
+    return STATUS_OK;
 }
 
-static void format_text(const ReportPrinter *printer, const Report *report, Bytes *out) {
+static Status format_text(const ReportPrinter *printer, const Report *report, Bytes *out, Error *error) {
     Bytes lines = {0}, after = {0};
     report->stage->op->report(report->stage, false, &lines);
     if (shows_format(printer->op) && report->format_name) bytes_printf(&lines, " %s", report->format_name);
     if (printer->with_path && report->path) bytes_printf(&after, "\t%s", report->path);
     append_lines(&(Bytes){0}, &lines, &after, out);
+    return append_details(report, DETAILS_AS_LINES, out, error);
 }
 
 static Status print_now(ReportPrinter *printer, const Report *report, Error *error) {
     Bytes out = {0};
-    if (printer->json)
-        format_json(printer, report, &out);
-    else if (printer->csv)
-        format_csv(printer, report, &out);
-    else
-        format_text(printer, report, &out);
-    return print_and_free(&out, error);
+    Status status = printer->json  ? format_json(printer, report, &out, error)
+                    : printer->csv ? format_csv(printer, report, &out, error)
+                                   : format_text(printer, report, &out, error);
+    if (status == STATUS_OK) return print_and_free(&out, error);
+    bytes_free(&out);
+    return status;
 }
 
 Status print_report(ReportPrinter *printer, const Report *report, Error *error) {

@@ -30,7 +30,7 @@ static const struct {
     {"latitude", EXIF_IFD_GPS, EXIF_TAG_GPS_LATITUDE, AS_DEGREES},
     {"longitude", EXIF_IFD_GPS, EXIF_TAG_GPS_LONGITUDE, AS_DEGREES},
 };
-_Static_assert(COUNT_OF(common) <= MAX_EXIF_FIELDS, "every field must have room");
+_Static_assert(COUNT_OF(common) == EXIF_FIELD_COUNT, "every field must have room");
 
 /* Returns number `index` of a field; it is not finite if there is none. */
 static double number_of(const ExifEntry *entry, int index, bool big_endian) {
@@ -52,15 +52,16 @@ static double degrees_of(const ExifEntry *entry, bool big_endian) {
 }
 
 /* Cameras pad their text with blanks. */
-static void copy_text(const ExifEntry *entry, ExifField *field) {
+static void copy_text(const ExifEntry *entry, Field *field) {
     if (entry->format != EXIF_FORMAT_ASCII) return;
     snprintf(field->value, sizeof field->value, "%.*s", (int)entry->size, (const char *)entry->data);
     for (size_t length = strlen(field->value); length > 0 && field->value[length - 1] == ' ';)
         field->value[--length] = '\0';
 }
 
-Status exif_fields(const Metadata *metadata, ExifField fields[MAX_EXIF_FIELDS], int *count, Error *error) {
-    *count = 0;
+Status exif_fields(const Metadata *metadata, Field fields[EXIF_FIELD_COUNT], Error *error) {
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        fields[i] = (Field){.name = common[i].name, .is_number = common[i].reading != AS_TEXT};
     if (metadata->exif.size == 0) return STATUS_OK;
     ExifData *data = NULL;
     TRY(libexif_parse(&metadata->exif, &data, error));
@@ -69,13 +70,11 @@ Status exif_fields(const Metadata *metadata, ExifField fields[MAX_EXIF_FIELDS], 
         const ExifEntry *entry =
             libexif.exif_content_get_entry(data->ifd[common[i].directory], (ExifTag)common[i].tag);
         if (!entry || !entry->data) continue;
-        ExifField *field = &fields[*count];
-        *field = (ExifField){.name = common[i].name, .is_number = common[i].reading != AS_TEXT};
+        Field *field = &fields[i];
         double number =
             common[i].reading == AS_DEGREES ? degrees_of(entry, big_endian) : number_of(entry, 0, big_endian);
         if (!field->is_number) copy_text(entry, field);
         if (field->is_number && isfinite(number)) snprintf(field->value, sizeof field->value, "%.9g", number);
-        *count += field->value[0] != '\0';
     }
     libexif.exif_data_unref(data);
     return STATUS_OK;

@@ -2,6 +2,15 @@
 
 #include <inttypes.h>
 
+static const Option options[] = {
+    {"all", .help = "also print frames, resolution, profile and the common EXIF fields"},
+    {0},
+};
+
+bool is_info_of_all(const Op *op, const void *params) {
+    return op == &info_op && params && *(const bool *)params;
+}
+
 static void report(const Stage *stage, bool json, Bytes *out) {
     static const char *const layouts[] = {"gray", "gray+alpha", "RGB", "RGB+alpha"};
     const Shape *shape = &stage->in;
@@ -33,10 +42,13 @@ const Op info_op = {
     .summary = "Print each image's size, channels, sample type, maxval and format",
     .details = "It reads headers only, so it does not vouch for the pixels.",
     .examples = "gpuimg info in.pgm in.ppm\n"
+                "gpuimg info --all photo.jpg\n"
                 "gpuimg enlarge 3 then info --json in.ppm",
     .kind = OP_REDUCTION,
     .takes = TAKES_ARRAYS | TAKES_TABLES,
     .needs_no_device = true,
+    .options = options,
+    .params_size = sizeof(bool),
     .report = report,
     .columns = "width,height,channels,type,maxval",
     .tabulate = tabulate,

@@ -12,10 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (metadata.orientation < 0 || metadata.orientation > 8) abort();
     bytes_append(&metadata.exif, data, size);
     bytes_append(&metadata.xmp, data, size);
-    ExifField fields[MAX_EXIF_FIELDS];
-    int count = 0;
+    Field fields[EXIF_FIELD_COUNT];
     Error error;
-    exif_fields(&metadata, fields, &count, &error);
+    exif_fields(&metadata, fields, &error);
     Shape shape = picture_shape(6, 5, 3, 255);
     const char *warning = NULL;
     keep_result_metadata(&metadata, &shape, &(MetadataChoice){.keep = KEEP_ALL}, &warning, &error);

@@ -1,5 +1,7 @@
 """Orientation, profiles and resolution."""
 
+import csv
+import io
 import json
 import subprocess
 from pathlib import Path
@@ -115,3 +117,24 @@ def test_exif_after_the_pixels_of_a_png_is_kept(cpu):
     assert data.index(b"eXIf") > data.index(b"IDAT")
     cpu("convert", "--keep", "exif", "late.png", "out.jpg")
     assert Image.open("out.jpg").getexif()[271] == "Acme"
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_info_shows_the_camera_and_the_position(cpu, name):
+    shown = json.loads(cpu("info", "--all", "--json", from_a_camera(f"in.{name}")))
+    expected = {"frames": 1, "make": "Acme", "exposure": 0.004, "iso": 200, "copyright": "© Zoë", "latitude": -48.5}
+    assert {field: shown[field] for field in expected} == expected
+    assert "lens" not in shown and "make" not in json.loads(cpu("info", "--json", f"in.{name}"))
+
+
+def test_info_shows_frames_resolution_and_profile(cpu):
+    image, hostile = Image.fromarray(photo()), '=1,"2"\n\x1b[2J'
+    image.save("in.tif", icc_profile=PROFILE, dpi=(300, 150), artist=hostile, save_all=True, append_images=[image])
+    profile = ImageCms.getProfileDescription(io.BytesIO(PROFILE)).strip()
+    lines = cpu("info", "--all", "--page", 0, "in.tif").decode().splitlines()
+    assert lines[1:5] == ["  frames: 2", "  x_dpi: 300", "  y_dpi: 150", f"  profile: {profile}"]
+    assert len(lines) == 6 and "\x1b" not in lines[5]
+    rows = list(csv.DictReader(io.StringIO(cpu("info", "--all", "--csv", "in.tif").decode())))
+    assert [(row["width"], row["frames"], row["lens"]) for row in rows] == [("131", "2", "")] * 2
+    assert rows[0]["artist"] == "'" + hostile
+    assert b"frames" not in cpu("info", "--all", data=Path("in.tif").read_bytes())

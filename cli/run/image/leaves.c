@@ -112,7 +112,8 @@ Status end_in_report(Branch *branch, const Op *op, Error *error) {
     TRY(wait_for_turn(job->turn, error));
     timeline_enter(run->timeline, PHASE_WRITE);
     const Stage *last = &plan->stages[plan->count - 1];
-    Report report = {last, &plan->metadata, job->input.path, job->format_name, branch->image->page};
+    Report report = {last,           &plan->metadata, job->input.path, job->format_name, branch->image->page,
+                     job->page_count};
     job->has_shown_results = true;
     TRY(run->observer->report(run->observer, &report, error));
     Status verdict = last->op->judge ? last->op->judge(last, error) : STATUS_OK;

@@ -10,7 +10,8 @@
     X(cmsBuildParametricToneCurve) X(cmsCloseProfile) X(cmsCreateGrayProfile) X(cmsCreateRGBProfile) \
     X(cmsCreateTransform) X(cmsCreateXYZProfile) X(cmsD50_xyY) X(cmsDeleteTransform) X(cmsDoTransform) \
     X(cmsEvalToneCurveFloat) X(cmsFreeToneCurve) X(cmsIsTag) X(cmsMLUalloc) X(cmsMLUfree) X(cmsMLUsetASCII) \
-    X(cmsOpenProfileFromMem) X(cmsReadTag) X(cmsReverseToneCurve) X(cmsSaveProfileToMem) X(cmsWriteTag)
+    X(cmsOpenProfileFromMem) X(cmsReadTag) X(cmsReverseToneCurve) X(cmsSaveProfileToMem) X(cmsWriteTag) \
+    X(cmsGetProfileInfoASCII)
 /* clang-format on */
 
 extern struct Lcms { LCMS_FUNCTIONS(LIBRARY_POINTER) } lcms;
