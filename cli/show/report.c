@@ -89,7 +89,7 @@ static Status format_csv(ReportPrinter *printer, const Report *report, Bytes *ou
     if (!printer->pooled.op) append_csv_file(report->path, &before);
     bytes_printf(&before, "%" PRId64 ",", printer->pooled.op ? printer->images : report->page);
     if (shows_format(printer->op)) bytes_printf(&before, "%s,", report->format_name ? report->format_name : "");
-    report->stage->op->tabulate(report->stage, &rows);
+    printer->op->tabulate(report->stage, &rows);
     append_lines(&before, &rows, &after, out);
     return STATUS_OK;
 }
@@ -148,7 +148,7 @@ Status finish_reports(ReportPrinter *printer, Error *error) {
     Bytes header = {0};
     if (printer->csv) append_header_once(printer, &header);
     Status status = print_and_free(&header, error);
-    if (status == STATUS_OK && printer->pooled.totals)
+    if (status == STATUS_OK && printer->pooled.op && printer->pooled.totals)
         status = print_now(printer, &(Report){&printer->pooled}, error);
     stage_free(&printer->pooled);
     return status;

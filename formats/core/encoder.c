@@ -63,6 +63,24 @@ Status encoder_open(const WriteFormat *format, Output *output, const FormatOptio
     return format_options_parse(options, format->options, params, error);
 }
 
+/* `--keep all` asks for whatever the format holds, but what is asked for by name should not vanish unnoticed.
+ */
+static void warn_of_lost_metadata(Encoder *encoder, const Metadata *before) {
+    const MetadataChoice *choice = &encoder->choice;
+    const Metadata *kept = &encoder->metadata;
+    const char *name = encoder->format->name;
+    unsigned held = encoder->format->holds_metadata;
+    if (choice->dpi > 0 && !(held & KEEP_DPI))
+        encoder_warn(encoder, "--dpi has no effect on %s; JPEG, PNG and TIFF record a resolution", name);
+    if (kept->exif.size + kept->xmp.size > 0 && !(held & KEEP_EXIF) && choice->keep != KEEP_ALL)
+        encoder_warn(encoder, "the input's EXIF or XMP data is dropped: %s holds none", name);
+    if (before->tags.size > 0 && held & KEEP_TAGS && !choice->keep && !choice->strip)
+        encoder_warn(encoder,
+                     "the input's ImageJ, OME or GeoTIFF tags are dropped; --keep icc,dpi,tags keeps them");
+    if (kept->tags.size > 0 && !(held & KEEP_TAGS) && choice->keep != KEEP_ALL)
+        encoder_warn(encoder, "the input's ImageJ, OME or GeoTIFF tags are dropped: only TIFF holds them");
+}
+
 Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error) {
     TRY(metadata_copy(&encoder->metadata, metadata, error));
     const char *warning = NULL;
@@ -73,13 +91,7 @@ Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *me
             encoder,
             "the last channel is data, and %s can only call it alpha; TIFF, PAM and npy keep it as it is",
             encoder->format->name);
-    bool holds_tags = encoder->format->holds_tags,
-         chose_nothing = !encoder->choice.keep && !encoder->choice.strip;
-    if (metadata->tags.size > 0 && holds_tags && chose_nothing)
-        encoder_warn(encoder,
-                     "the input's ImageJ, OME or GeoTIFF tags are dropped; --keep icc,dpi,tags keeps them");
-    if (encoder->metadata.tags.size > 0 && !holds_tags)
-        encoder_warn(encoder, "the input's ImageJ, OME or GeoTIFF tags are dropped: only TIFF holds them");
+    warn_of_lost_metadata(encoder, metadata);
     return STATUS_OK;
 }
 

@@ -135,6 +135,7 @@ static Shape fit(Shape picture) {
 const WriteFormat avif_writer = {
     .name = "avif",
     .state_size = sizeof(AvifEncoder),
+    .holds_metadata = KEEP_BLOCKS,
     .max_side = AVIF_DEFAULT_IMAGE_DIMENSION_LIMIT,
     .fit = fit,
     .options = options,

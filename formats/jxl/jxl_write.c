@@ -120,6 +120,7 @@ static Shape fit(Shape picture) {
 const WriteFormat jxl_writer = {
     .name = "jxl",
     .state_size = sizeof(JpegXlEncoder),
+    .holds_metadata = KEEP_BLOCKS,
     .max_side = (1 << 30) - 1,
     .fit = fit,
     .options = options,

@@ -9,5 +9,6 @@ enum {
     KEEP_XMP = 1 << 4, /* without the position */
     KEEP_COPYRIGHT = 1 << 5,
     KEEP_TAGS = 1 << 6,
+    KEEP_BLOCKS = KEEP_ICC | KEEP_EXIF | KEEP_GPS | KEEP_XMP | KEEP_COPYRIGHT, /* a profile, EXIF and XMP */
     KEEP_ALL = (1 << 7) - 1,
 };

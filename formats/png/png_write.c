@@ -278,6 +278,7 @@ static FitShape choose_fit(const FormatOptions *given) {
 const WriteFormat png_writer = {
     .name = "png",
     .state_size = sizeof(PngEncoder),
+    .holds_metadata = KEEP_BLOCKS | KEEP_DPI,
     .fit = fit,
     .choose_fit = choose_fit,
     .options = options,

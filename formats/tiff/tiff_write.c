@@ -289,7 +289,7 @@ static FitShape choose_fit(const FormatOptions *given) {
 }
 
 #define TIFF_WRITER                                                                                            \
-    .state_size = sizeof(TiffEncoder), .holds_many = true, .holds_wide = true, .holds_tags = true,             \
+    .state_size = sizeof(TiffEncoder), .holds_many = true, .holds_wide = true, .holds_metadata = KEEP_ALL,     \
     .holds_data_channel = true, .fit = fit_full_range, .choose_fit = choose_fit, .options = options,           \
     .params_size = sizeof defaults, .defaults = &defaults, .begin_image = begin_page, .finish = finish,        \
     .close = close_encoder

@@ -167,6 +167,7 @@ static Shape fit(Shape picture) {
 const WriteFormat webp_writer = {
     .name = "webp",
     .state_size = sizeof(WebpEncoder),
+    .holds_metadata = KEEP_BLOCKS,
     .holds_many = true,
     .max_side = WEBP_MAX_DIMENSION,
     .fit = fit,

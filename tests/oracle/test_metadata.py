@@ -138,3 +138,10 @@ def test_info_shows_frames_resolution_and_profile(cpu):
     assert [(row["width"], row["frames"], row["lens"]) for row in rows] == [("131", "2", "")] * 2
     assert rows[0]["artist"] == "'" + hostile
     assert b"frames" not in cpu("info", "--all", data=Path("in.tif").read_bytes())
+
+
+@pytest.mark.parametrize("options, word", [("--dpi 300", b"--dpi"), ("--keep copyright", b"EXIF")])
+def test_what_a_format_cannot_hold_is_announced(cpu, options, word):
+    done = cpu.run("convert", *options.split(), from_a_camera("in.jpg"), "out.bmp")
+    assert (done.returncode, word in done.stderr) == (0, True)
+    cpu("convert", "--keep", "all", "in.jpg", "out.bmp")

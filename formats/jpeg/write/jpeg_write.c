@@ -210,6 +210,7 @@ const WriteFormat jpeg_writer = {
     .name = "jpeg",
     .alias = "jpg",
     .state_size = sizeof(JpegEncoder),
+    .holds_metadata = KEEP_BLOCKS | KEEP_DPI,
     .max_side = JPEG_MAX_DIMENSION,
     .fit = fit,
     .options = jpeg_options,
