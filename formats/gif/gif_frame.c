@@ -77,7 +77,7 @@ static Status choose_palette(const Shape *shape, const uint8_t *screen, const ui
 Status make_frame(const Shape *shape, const uint8_t *screen, const uint8_t *pixels, bool dither,
                   GifFrame *frame, Error *error) {
     size_t count = (size_t)(frame->area.size.width * frame->area.size.height);
-    uint8_t *scratch = malloc(4 * count);
+    uint8_t *scratch = calloc(count, 4);
     frame->indices = malloc(count);
     Status status = scratch && frame->indices
                         ? choose_palette(shape, screen, pixels, dither, scratch, frame, error)
