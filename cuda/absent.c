@@ -24,6 +24,8 @@ bool cuda_card_is_exclusive(void) {
     return false;
 }
 
+void cuda_prepare_to_serve(void) {}
+
 Status cuda_count_cards(int *count, Error *error) {
     *count = 0;
     return not_built(error);

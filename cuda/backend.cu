@@ -121,6 +121,11 @@ bool cuda_card_is_exclusive(void) {
     return mode != cudaComputeModeDefault;
 }
 
+void cuda_prepare_to_serve(void) {
+    const char *queues = getenv("CUDA_DEVICE_MAX_CONNECTIONS");
+    if (queues && strcmp(queues, "1") == 0) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "4", 1);
+}
+
 Status cuda_count_cards(int *count, Error *error) {
     *count = 0;
     return unusable(cudaGetDeviceCount(count), error);

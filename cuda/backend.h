@@ -24,6 +24,10 @@ bool cuda_driver_is_likely(void);
 /* True if a process that used the first visible card would shut others out. Asking does not occupy the card. */
 bool cuda_card_is_exclusive(void);
 
+/* For a server, which may get any batch: undoes the worst of a cuda_prepare() by the command that started it.
+ */
+void cuda_prepare_to_serve(void);
+
 /* These fail with STATUS_NO_GPU and the reason. */
 Status cuda_count_cards(int *count, Error *error);
 Status cuda_check_card(int index, CudaCard *card, Error *error);

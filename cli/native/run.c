@@ -65,7 +65,8 @@ static Status run_recipe(const Command *command, Recipe *recipe, double started_
     if (command->names_method && runner.totals.used_cpu)
         print_warning(NULL, "--method picks a CUDA kernel, so it had no effect on the CPU");
     if (status <= STATUS_FAILED) print_summary(&runner.totals, clock_ms() - started_at);
-    if (settings->time && runner.totals.done > 0) print_times(&runner, clock_ms() - started_at);
+    if (settings->time && (status == STATUS_OK || runner.totals.done > 0))
+        print_times(&runner, clock_ms() - started_at);
     return status;
 }
 

@@ -105,6 +105,7 @@ static Status start_afresh(const ServeOptions *asked, Error *error) {
 static Status serve(const ServeOptions *asked, Error *error) {
     ListenerOptions listening = {STDIN_FILENO, asked->idle_seconds, open_device, asked};
     if (!asked->background) TRY(listen_in_foreground(&listening.socket, error));
+    if (asked->background) cuda_prepare_to_serve();
     prctl(PR_SET_NAME, "gpuimg"); /* or ps would call it "exe", after /proc/self/exe */
     bool has_abandoned_work = false;
     Status status = listener_run(&listening, &has_abandoned_work, error);

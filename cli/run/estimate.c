@@ -50,8 +50,10 @@ double gpu_saving_ms(Workload work, int threads, Isa isa, bool one_of_many) {
     static const double slowdown[ISA_COUNT] = {7.5, 2.6, 1.9};
     double ops_ns = ops_core_ns(work.plan), codecs_ns = codecs_core_ns(work), core_ns = ops_ns + codecs_ns;
     /* A small image has too few bands to keep every core busy. */
-    double cores = one_of_many ? threads : fmin(threads, 1 + ops_ns / 5e5 + codecs_ns / 5e6);
-    double cpu_ns = (ops_ns * slowdown[isa] + codecs_ns) / cores;
+    double op_cores = one_of_many ? threads : fmin(threads, 1 + ops_ns / 5e5);
+    /* One JPEG spreads over cores far less well. */
+    double codec_cores = one_of_many ? threads : fmin(threads, 1 + codecs_ns / 4e7);
+    double cpu_ns = ops_ns * slowdown[isa] / op_cores + codecs_ns / codec_cores;
     /* A batch's images wait for the card side by side. */
     double waits_ns = transport_ns(work) / (one_of_many && codecs_ns > 0 ? threads : 1);
     return (cpu_ns - core_ns / CORES_A_GPU_IS_WORTH - waits_ns) / 1e6;

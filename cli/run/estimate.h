@@ -1,4 +1,4 @@
-/* The cost model behind --auto. Its constants come from a 16-core host with an H100. */
+/* The cost model behind --auto. Its constants come from 16-core hosts with an H100 and an H200. */
 #pragma once
 
 #include "ops/engine/plan.h"

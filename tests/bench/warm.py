@@ -39,7 +39,7 @@ def warm_up(command):
 
 
 def first_command(bench):
-    photo = bench.image("photo.jpg", 4000, 3000)
+    photo = bench.image("photo4000.jpg", 4000, 3000)
     small = bench.image("little.pgm", 512, 384)
     for command in REFLECT[0].format(small, "out.pgm"), THUMBNAIL[0].format(photo, "out.jpg"):
         times = {"0": [], "30": []}
@@ -54,7 +54,7 @@ def later_commands(bench):
     jobs = [
         (REFLECT, bench.image("little.pgm", 512, 384), "out.pgm", "4 ms"),
         (REFLECT, bench.image("photo.ppm", 4000, 3000), "out.ppm", "2.5x"),
-        *((job, bench.image("photo.jpg", 4000, 3000), "out.jpg", "8x") for job in JPEG_JOBS),
+        *((job, bench.image("photo4000.jpg", 4000, 3000), "out.jpg", "8x") for job in JPEG_JOBS),
     ]
     with from_cold(bench):
         warm_up("gpuimg init 1x1 then sum")
@@ -82,19 +82,10 @@ def commands_in_a_script(bench):
         versus(f"{title}, from cold", ours, "libvips", theirs, target)
 
 
-def small_photos(bench, count):
-    folder = bench.folder / f"small_photos{count}"
-    folder.mkdir(exist_ok=True)
-    photo = bench.folder / bench.image("little.jpg", 500, 375)
-    for number in range(len(os.listdir(folder)), count):
-        os.link(photo, folder / f"{number}.jpg")
-    return folder.name
-
-
 def batches_through_the_server(bench):
     for folder, size, title in (
         (photos(bench, 2000), 512, "2,000 JPEGs of 12 MP"),
-        (small_photos(bench, 20000), 256, "20,000 JPEGs of 500x375"),
+        (photos(bench, 20000, 500, 375), 256, "20,000 JPEGs of 500x375"),
     ):
         command = f"gpuimg thumbnail {size}x{size} --recursive {folder} --out-dir results/{folder}"
         with from_cold(bench):

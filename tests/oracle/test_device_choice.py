@@ -24,6 +24,10 @@ def test_auto_weighs_the_chain_and_the_size():
     assert choice("median", 20, "--auto", data=large) == "gpu"
 
 
+def test_auto_weighs_a_source():
+    assert choice("mandel", "--size", "8x8", "--auto") == "cpu"
+
+
 def test_auto_counts_files_and_frames():
     image = to_pam(noise(400, 400, 3))
     for number in range(30):
