@@ -139,6 +139,13 @@ def test_commands_that_need_no_device_start_none():
     assert not orphans("RSDTZ")
 
 
+def test_a_long_batch_runs_by_itself():
+    Path("a").write_bytes(b"P5 1 1 255\n7")
+    assert starts_server(CLIENT)
+    assert "server" in device_used(CLIENT, "sum", "a", "a")
+    assert "server" not in device_used(CLIENT, "sum", *10000 * ["a"])
+
+
 def test_a_limited_command_starts_none():
     with CLIENT.start("invert", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (100, 100))) as run:
         run.communicate(IMAGE)
