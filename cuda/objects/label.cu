@@ -161,7 +161,7 @@ static Status launch_label(const Band *band, Error *error) {
     Labelling job = {in, Divider(words_in_row(&in)), words, reinterpret_cast<RunWord *>(band->scratch->data)};
     job.block_sums = reinterpret_cast<int64_t *>(job.words + words);
     job.parents = reinterpret_cast<int32_t *>(job.block_sums + sums);
-    Launcher run(band, Method{0, THREADS}, error);
+    Launcher run(stream_of(band), Method{0, THREADS}, error);
 
     CUDA_TRY(cudaMemsetAsync(job.block_sums, 0, 8 * sums, stream_of(band)));
     TRY(with_image_type(in.type, [&](auto type) {
