@@ -231,3 +231,9 @@ def test_repeated_auto_commands_come_to_find_it_warm():
 
 def test_a_bad_time_is_a_usage_error():
     assert "GPUIMG_KEEP_WARM='soon'" in CLIENT.refusal("invert", status=2, GPUIMG_KEEP_WARM="soon")
+
+
+def test_a_long_batch_starts_none():
+    Path("in.pgm").write_bytes(b"P5 1 1 255\n\7")
+    assert CLIENT.run("sum", *["in.pgm"] * 10000).stdout == b"7\tin.pgm\n" * 10000 and not orphans()
+    assert CLIENT("sum", "in.pgm", "in.pgm") and orphans()
