@@ -1,7 +1,8 @@
 #include "ops/color/flatten.h"
 
-#include "ops/color/conform.h"
 #include "ops/color/map_pixels.h"
+#include "ops/color/widen.h"
+#include "ops/engine/plan.h"
 
 static Color background_of(const FlattenParams *params, Color common) {
     return params && params->background.given ? params->background : common;
@@ -9,7 +10,8 @@ static Color background_of(const FlattenParams *params, Color common) {
 
 static Status expand(Plan *plan, const Step *step, Error *error) {
     if (!has_alpha(&plan->shape)) return STATUS_OK;
-    TRY(plan_conform(plan, shape_for_color(plan->shape, background_of(step->params, plan->background)), error));
+    Shape wider = shape_for_color(plan->shape, background_of(step->params, plan->background));
+    TRY(plan_append(plan, (Step){&widen_op, &wider}, error));
     return plan_append(plan, *step, error);
 }
 

@@ -95,7 +95,7 @@ Status convert_operand(Operand **operand, const Conversion *conversion, Error *e
     while (*found && (*found)->conversion_key != key)
         found = &(*found)->converted;
     Status status = *found ? STATUS_OK : make_copy(original, conversion, found, error);
-    if (status == STATUS_OK) {
+    if (*found) {
         (*found)->conversion_key = key;
         if ((*found)->count > 0) *operand = *found;
     }

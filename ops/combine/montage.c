@@ -99,8 +99,8 @@ static Status place_label(const Stage *stage, int64_t index, Rectangle strip, Pl
 
     Offset corner = place_by_gravity(strip.size, box.size, GRAVITY_CENTER, (Offset){0, 0});
     int64_t left = clamp64(corner.x + box.ink.at.x, 0, strip.size.width - 1);
-    Size size = {clamp64(box.ink.size.width, 1, strip.size.width - left), strip.size.height};
-    uint8_t *pixels = malloc((size_t)(size.width * size.height * pixel_bytes(&stage->out)));
+    Size size = {max64(min64(box.ink.size.width, strip.size.width - left), 1), strip.size.height};
+    uint8_t *pixels = calloc((size_t)max64(size.width * size.height, 1), (size_t)pixel_bytes(&stage->out));
     if (!pixels) return FAIL_MEMORY(error);
     typesetter_draw(params->typesetter, (Rectangle){size, {left - corner.x, -corner.y}}, pixels);
     paint_letters(stage, pixels, size.width * size.height);

@@ -26,7 +26,8 @@ def gamma(power):
 
 def srgb_curve():
     x = np.linspace(0, 1, 1024)
-    return b"curv\0\0\0\0" + struct.pack(">I", 1024) + shorts(np.where(x < 0.04045, x / 12.92, ((x + 0.055) / 1.055) ** 2.4))
+    light = np.where(x < 0.04045, x / 12.92, ((x + 0.055) / 1.055) ** 2.4)
+    return b"curv\0\0\0\0" + struct.pack(">I", 1024) + shorts(light)
 
 
 def profile(space, tags, connection=b"XYZ ", kind=b"mntr"):
@@ -35,7 +36,8 @@ def profile(space, tags, connection=b"XYZ ", kind=b"mntr"):
     for name, data in tags.items():
         directory += name + struct.pack(">II", start + len(body), len(data))
         body += data + bytes(-len(data) % 4)
-    header = struct.pack(">I4xI4s4s4s12x4s28x12s48x", start + len(body), 0x2100000, kind, space, connection, b"acsp", fixed(D50))
+    fields = start + len(body), 0x2100000, kind, space, connection, b"acsp", fixed(D50)
+    header = struct.pack(">I4xI4s4s4s12x4s28x12s48x", *fields)
     return header + struct.pack(">I", len(tags)) + directory + body
 
 

@@ -6,7 +6,7 @@ from images import LAYOUTS, as_rgba16, assert_close, assert_same, magick, noise,
 
 
 def in_magick(words, pixels):
-    data = magick("-", *words.split(), "-set", "colorspace", "sRGB", "-depth", 16, "-endian", "LSB", "rgba:-", data=to_pam(pixels))
+    data = magick(*f"- {words} -set colorspace sRGB -depth 16 -endian LSB rgba:-".split(), data=to_pam(pixels))
     return np.frombuffer(data, "<u2").reshape(*pixels.shape[:2], 4)
 
 

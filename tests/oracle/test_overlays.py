@@ -62,7 +62,7 @@ def write(gpuimg, pixels, *words):
 
 
 @needs("pango-view")
-@pytest.mark.parametrize("text", ["fjord Affix", "<b>&amp;</b>", "@in.pam", "Ελλάδα Київ", "مرحبا بالعالم", "é\ntwo lines"])
+@pytest.mark.parametrize("text", ["fjord", "<b>&</b>ffi", "@in.pam", "Ελλάδα Київ", "مرحبا بالعالم", "é\ntwo lines"])
 def test_text_equals_pangos_own_rendering(gpuimg, text):
     expected = pango_view(text, "DejaVu Sans Bold 31")
     words = [text, "--font", "DejaVu Sans Bold", "--size", 31, "--color", "white", "--at", "+10+10"]
@@ -77,7 +77,8 @@ def test_text_is_placed_by_gravity_and_blended(gpuimg, channels, maxval):
     front = np.zeros((90, 150, 4))
     front[..., :3] = np.array([255, 128, 0]) * (maxval // 255)
     front[90 - 2 - len(mask) : -2, 150 - 5 - mask.shape[1] : -5, 3:] = np.round(mask * (192 / 255)) * (maxval // 255)
-    expected = blend_in_numpy(front, back[..., [0, 0, 0, 1][: channels + 2]] if channels < 3 else back, "over", 1, maxval)
+    in_color = back[..., [0, 0, 0, 1][: channels + 2]] if channels < 3 else back
+    expected = blend_in_numpy(front, in_color, "over", 1, maxval)
     actual = write(gpuimg, back, "one\nlonger", "--color", "#ff8000c0", "--gravity", "southeast", "--at", "+15+12")
     assert_close(actual, expected, 0.52)
 

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from images import assert_close, assert_same, from_pam, noise, photo, transform
 from PIL import Image, ImageCms
-from profiles import ADOBE, PROPHOTO, SRGB, convert, gamma, gray_profile, matrix_profile, profile, srgb_curve, table_profile
+from profiles import ADOBE, PROPHOTO, SRGB, convert, gamma, srgb_curve
+from profiles import gray_profile, matrix_profile, profile, table_profile
 
 PROFILES = {
     "srgb": None,

@@ -70,7 +70,7 @@ static Status add_found(InputList *list, const char *path, unsigned char type, s
         entry.failure = errno;
         return add_entry(list, path, entry, error);
     }
-    if (type == DT_UNKNOWN) type = IFTODT(facts.st_mode);
+    if (type == DT_UNKNOWN) type = (unsigned char)IFTODT(facts.st_mode);
     if (type == DT_DIR) return holds_results(list, path) ? STATUS_OK : add_folder(list, path, name_at, error);
     if (type != DT_REG && stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) return STATUS_OK;
     if (is_image_extension(extension_of(path))) return add_entry(list, path, entry, error);

@@ -23,6 +23,7 @@ enum { MOMENT_A, MOMENT_B, MOMENT_SQUARES, MOMENT_PRODUCT, MOMENTS };
 SHARED_FN double sum_across(const double *columns, int64_t step, const SsimWindow *window) {
     double sum = window->weights[SSIM_RADIUS] * columns[SSIM_RADIUS * step];
     for (int tap = 0; tap < SSIM_RADIUS; tap++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the caller has set every column */
         sum += window->weights[tap] * (columns[tap * step] + columns[(SSIM_TAPS - 1 - tap) * step]);
     return sum;
 }
