@@ -89,7 +89,7 @@ Status end_in_operand(Branch *branch, int node, Error *error) {
     Operand **kept = &job->nodes[node].kept;
     if (!*kept) *kept = operand_new();
     if (!*kept) return FAIL_MEMORY(error);
-    Buffer room = {&host_memory, .capacity = INT64_MAX};
+    Buffer room = {&host_memory, .capacity = round_up(image_bytes(&plan->shape), 16)};
     TRY(operand_add(*kept, &plan->shape, &plan->metadata, job->input.path, &room.data, error));
     MemoryWriter writer = memory_writer(&room);
     TRY(executor_run(branch->executor, &branch->plan, branch->reader, &writer.rows, error));
