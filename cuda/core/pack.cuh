@@ -36,6 +36,19 @@ __device__ Words<COUNT> make_words(Value value) {
     return words;
 }
 
+// Four numbers, each clipped to 0..255, as the bytes of a word.
+__device__ inline uint32_t clipped_bytes(int32_t a, int32_t b, int32_t c, int32_t d) {
+    uint32_t word = 0;
+#ifdef __CUDA_ARCH__
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(d), "r"(c));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(b), "r"(a));
+#else
+    for (int32_t value : {d, c, b, a})
+        word = word << 8 | min(max(value, 0), 255);
+#endif
+    return word;
+}
+
 template <int PACKS>
 __device__ Words<4 * PACKS> load_packs(const uint4 *from) {
     Words<4 * PACKS> words;
@@ -48,20 +61,31 @@ __device__ Words<4 * PACKS> load_packs(const uint4 *from) {
     return words;
 }
 
-// Loads from any address: aligned ints, funnel-shifted into place. It reads up to 4 bytes more than it gives.
+// A load from any address: aligned ints, funnel-shifted into place. It reads up to 4 bytes more than it gives.
+// Nothing waits for memory until words() is called.
+template <int COUNT>
+struct UnalignedLoad {
+    uint32_t aligned[COUNT + 1], skew;
+
+    __device__ explicit UnalignedLoad(const uint8_t *from)
+        : skew(uint32_t(reinterpret_cast<uintptr_t>(from)) & 3) {
+#pragma unroll
+        for (int w = 0; w <= COUNT; w++)
+            aligned[w] = __ldg(reinterpret_cast<const uint32_t *>(from - skew) + w);
+    }
+
+    __device__ Words<COUNT> words() const {
+        Words<COUNT> shifted;
+#pragma unroll
+        for (int w = 0; w < COUNT; w++)
+            shifted.at[w] = __funnelshift_r(aligned[w], aligned[w + 1], 8 * skew);
+        return shifted;
+    }
+};
+
 template <int COUNT>
 __device__ Words<COUNT> load_unaligned(const uint8_t *from) {
-    uint32_t skew = uint32_t(reinterpret_cast<uintptr_t>(from)) & 3;
-    const uint32_t *aligned = reinterpret_cast<const uint32_t *>(from - skew);
-    Words<COUNT> words;
-    uint32_t low = __ldg(aligned);
-#pragma unroll
-    for (int w = 0; w < COUNT; w++) {
-        uint32_t high = __ldg(aligned + w + 1);
-        words.at[w] = __funnelshift_r(low, high, 8 * skew);
-        low = high;
-    }
-    return words;
+    return UnalignedLoad<COUNT>(from).words();
 }
 
 // Words whose byte i is byte `source(i)` of `in`. A word that draws on two others takes one instruction.

@@ -1,8 +1,10 @@
 // resize: a horizontal pass into scratch memory, then a vertical one. Neighbouring outputs share most of their
-// inputs, and the level 1 cache serves those repeats, so no ratio is too large for a tile.
+// inputs, and the level 1 cache serves those repeats, so no ratio is too large for a tile. The commonest images
+// go to the quicker kernel in resize/tensor.cu instead.
 #include "cuda/core/divider.cuh"
 #include "cuda/core/launcher.cuh"
 #include "cuda/core/pack.cuh"
+#include "cuda/geometry/resize/tensor.cuh"
 
 extern "C" {
 #include "ops/geometry/resize/resample.h"
@@ -184,6 +186,9 @@ static Status launch_down(const Band *band, Panel panel, const uint8_t *in, Erro
 }
 
 static Status launch_resize(const Band *band, Error *error) {
+    bool taken = false;
+    TRY(launch_tensor_resize(band, &taken, error));
+    if (taken) return STATUS_OK;
     const Stage *stage = band->stage;
     int64_t width = stage->out.width, column_bytes = row_count(band->in_rows) * pixel_bytes(&stage->in);
     if (stage->in.width == width) return launch_down(band, {0, width}, band->in, error);

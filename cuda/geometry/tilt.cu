@@ -136,9 +136,10 @@ __global__ void __launch_bounds__(THREADS) tilt(Tilting job) {
         }
     }
     __syncthreads();
-    for (int y = warp; y < min(TILE_HEIGHT, job.out_rows - top); y += WARPS)
-        store_row(job.out + (int64_t(top + y) * job.out_width + left) * PIXEL, tile[box ? y : 0],
-                  min(WIDTH, job.out_width - left) * PIXEL);
+    constexpr int TEAM = THREADS / TILE_HEIGHT;
+    if (int y = threadIdx.x / TEAM; y < job.out_rows - top)
+        store_row_part<TEAM>(job.out + (int64_t(top + y) * job.out_width + left) * PIXEL, tile[box ? y : 0], 0,
+                             min(WIDTH, job.out_width - left) * PIXEL);
 }
 
 // How far the patches of a tile reach along one axis of the input, from the place of its first.

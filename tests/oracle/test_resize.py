@@ -33,6 +33,13 @@ def test_equals_pillow(gpuimg, name, size):
         assert_same(result, pillow(pixels, size, name))
 
 
+@pytest.mark.parametrize("size", [(201, 330), (37, 21), (90, 1500)])
+def test_the_tensor_core_kernel_equals_pillow(on_device, size):
+    images = [noise(333, 301, 3), noise(70, 410, 1, maxval=1) * 255]
+    for pixels, result in zip(images, resize_all(on_device("shim"), images, "%dx%d!" % size)):
+        assert_same(result, pillow(pixels, size))
+
+
 def test_bands_do_not_show(gpuimg):
     pixels = noise(1500, 2000, 3)
     for size in (411, 547), (1600, 2300):

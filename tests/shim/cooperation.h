@@ -69,6 +69,9 @@ inline int __all_sync(unsigned mask, bool vote) {
     return __ballot_sync(mask, !vote) == 0;
 }
 
+// The tensor cores' mma.m16n8k32 of signed by unsigned bytes, on each lane's fragments.
+void shim_add_product(int32_t sums[4], const uint32_t a[4], const uint32_t b[2]);
+
 // One thread runs at a time, so plain arithmetic is atomic. The target alone decides the type.
 #define SHIM_ATOMIC(name, result)                                                                              \
     template <class T>                                                                                         \

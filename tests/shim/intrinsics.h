@@ -1,7 +1,9 @@
 // What device code sees: qualifiers, built-in variables and intrinsics, written from CUDA's documentation.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <algorithm>
 
@@ -63,6 +65,16 @@ inline uint32_t __byte_perm(uint32_t low, uint32_t high, uint32_t selector) {
     for (int i = 0; i < 4; i++)
         result |= uint32_t(bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
     return result;
+}
+
+inline float __uint_as_float(uint32_t bits) {
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+inline int __float2int_rn(float value) {
+    return int(std::clamp<double>(rint(value), INT32_MIN, INT32_MAX));
 }
 
 inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, uint32_t shift) {

@@ -168,4 +168,27 @@ struct DeviceRadixSort {
     }
 };
 
+// Each thread has a run of the keys, before and after.
+template <class Key, int THREADS, int EACH>
+struct BlockRadixSort {
+    struct TempStorage {
+        Key keys[THREADS * EACH];
+    } & storage;
+
+    explicit BlockRadixSort(TempStorage &room) : storage(room) {}
+
+    void Sort(Key (&own)[EACH], int first_bit, int end_bit) {
+        std::copy_n(own, EACH, storage.keys + threadIdx.x * EACH);
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            std::stable_sort(storage.keys, storage.keys + THREADS * EACH, [&](Key a, Key b) {
+                return DeviceRadixSort::order_of(a, first_bit, end_bit) <
+                       DeviceRadixSort::order_of(b, first_bit, end_bit);
+            });
+        }
+        __syncthreads();
+        std::copy_n(storage.keys + threadIdx.x * EACH, EACH, own);
+    }
+};
+
 } // namespace cub

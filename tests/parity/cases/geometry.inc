@@ -15,6 +15,8 @@
 {"resize 61% then reflect -v", .small_only = true},
 {"resize 230% --filter bilinear", .small_only = true},
 {"resize 3x2!"},
+{"channels rgb then depth 255 then resize 47%x83%", .sparse = true},
+{"channels gray then depth 255 then enlarge 3 then resize 9%x13%", true, .sparse = true},
 {"resize 16x70! --filter box", .small_only = true},
 {"thumbnail 20x20", .sparse = true},
 {"reflect -h -v --method uncoalesced", true, .sparse = true},
