@@ -33,21 +33,40 @@ struct Tile {
     }
 };
 
+// As a kernel's parameter, weights reach all lanes without a load. Without alpha they are also scaled, by
+// powers of two that make up for samples taken as bits. That changes no rounding, and saves the conversions.
+struct ChunkWeights {
+    float down[CHUNK_TAPS], along[CHUNK_TAPS];
+
+    ChunkWeights(const Stage *stage, int taps) {
+        bool as_bits = !has_alpha(&stage->in);
+        for (int tap = 0; tap < CHUNK_TAPS; tap++) {
+            float weight = tap < taps ? static_cast<const float *>(stage->table)[tap] : 0;
+            down[tap] = ldexpf(weight, as_bits ? 127 : 0);
+            along[tap] = ldexpf(weight, as_bits ? 149 - 127 : 0);
+        }
+    }
+};
+
 template <class T, int CHANNELS, int GROUP, bool ALIGNED>
-__global__ void __launch_bounds__(FUSED_THREAD_BOUND, 2) blur_fused(Blur blur, Tiling tiling) {
+__global__ void __launch_bounds__(FUSED_THREAD_BOUND, 2)
+    blur_fused(Blur blur, Tiling tiling, const __grid_constant__ ChunkWeights weights) {
     __shared__ Quad lines[TILE_ROWS][LINE_QUADS];
     Tile tile(blur, tiling);
     int first_input = tile.left - blur.radius * CHANNELS, origin = first_input & -QUAD;
-    if (int left = origin + QUAD * threadIdx.x; left >= 0 && left < blur.samples) {
+    int left = origin + QUAD * threadIdx.x;
+    bool in_row = left >= 0 && left < blur.samples;
+    if (__any_sync(ALL_LANES, in_row)) {
         Quad sums[TILE_ROWS];
-        convolve_down<T, GROUP, ALIGNED>(sums, blur, tile.top, left, 0);
+        convolve_down<T, GROUP, ALIGNED, GROUP == 1>(sums, blur, weights.down, tile.top, in_row ? left : 0, 0);
 #pragma unroll
         for (int i = 0; i < TILE_ROWS; i++)
             lines[i][threadIdx.x] = sums[i];
     }
     __syncthreads();
 
-    int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
+    // The shuffle tells the compiler that a warp stays together, which it must to share its weights.
+    int warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0), lane = threadIdx.x % WARP;
     if (warp >= min(TILE_ROWS, blur.out_rows - tile.top)) return;
     float *line = reinterpret_cast<float *>(lines[warp]);
     int end = first_input + tile.width + (blur.taps - 1) * CHANNELS;
@@ -59,8 +78,8 @@ __global__ void __launch_bounds__(FUSED_THREAD_BOUND, 2) blur_fused(Blur blur, T
         line[at - origin] = line[edge_sample<CHANNELS>(blur, at) - origin];
     __syncwarp();
     Floats<1> sums[RUN];
-    if (run_start<CHANNELS>() < tile.width)
-        convolve_along<CHANNELS>(sums, blur, line + first_input - origin, 0);
+    convolve_along<CHANNELS, sizeof(T) == 1 && GROUP == 1>(sums, blur, weights.along,
+                                                           line + first_input - origin, tile.width, 0);
     store_segment<T, CHANNELS, GROUP>(blur, sums, lines[warp], tile.top + warp, tile.left, tile.width);
 }
 
@@ -77,7 +96,7 @@ __global__ void __launch_bounds__(THREADS, 2) blur_down(Blur blur, Tiling tiling
     if (left >= blur.samples) return;
     Quad totals[TILE_ROWS] = {}, sums[TILE_ROWS];
     for (int first = 0; first < blur.taps; first += CHUNK_TAPS) {
-        convolve_down<T, GROUP, false>(sums, blur, tile.top, left, first);
+        convolve_down<T, GROUP, false, false>(sums, blur, blur.weights, tile.top, left, first);
         add_chunk(totals, sums);
     }
 #pragma unroll
@@ -105,8 +124,7 @@ __global__ void __launch_bounds__(THREADS, 2) blur_along(Blur blur, Tiling tilin
             line[i] = __ldg(in + (at >= 0 && at < blur.samples ? at : edge_sample<CHANNELS>(blur, at)));
         }
         __syncwarp();
-        if (run_start<CHANNELS>() >= tile.width) continue;
-        convolve_along<CHANNELS>(sums, blur, line, first);
+        convolve_along<CHANNELS, false>(sums, blur, blur.weights, line, tile.width, first);
         add_chunk(totals, sums);
     }
     store_segment<T, CHANNELS, GROUP>(blur, totals, lines[warp], row, tile.left, tile.width);
@@ -129,7 +147,8 @@ static Status launch_fused(const Band *band, const Blur &blur, Error *error) {
     auto kernel = blur_fused<T, CHANNELS, GROUP, ALWAYS_ALIGNED>;
     if constexpr (sizeof(T) == 1)
         if (blur.stride % 4 == 0) kernel = blur_fused<T, CHANNELS, GROUP, true>;
-    return launch(kernel, {tiling.blocks(blur), threads}, stream_of(band), error, blur, tiling);
+    return launch(kernel, {tiling.blocks(blur), threads}, stream_of(band), error, blur, tiling,
+                  ChunkWeights(band->stage, blur.taps));
 }
 
 template <class T, int CHANNELS, int GROUP>
@@ -162,15 +181,15 @@ static Status launch_blur(const Band *band, Error *error) {
     const auto *params = static_cast<const BlurParams *>(band->stage->params);
     Blur blur = {filter_band(band),
                  static_cast<const float *>(band->table),
-                 params->radius,
+                 int32_t(params->radius),
                  params->taps,
                  shape.maxval,
                  float(params->amount),
                  params->threshold_levels};
     return with_layout<1, 2, 3, 4>(shape, [&](auto sample, auto channels) {
         using T = decltype(sample);
-        return has_alpha(&shape) ? launch_layout < T, channels,
-               channels % 2 ? 1 : int(channels) > (band, blur, error)
+        constexpr int ALPHA_GROUP = channels % 2 ? 1 : int(channels);
+        return has_alpha(&shape) ? launch_layout<T, channels, ALPHA_GROUP>(band, blur, error)
                                  : launch_layout<T, channels, 1>(band, blur, error);
     });
 }

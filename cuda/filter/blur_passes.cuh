@@ -33,7 +33,7 @@ __device__ void add_taps(Floats<LANES> (&sums)[OUTPUTS], Floats<LANES> (&window)
                          int first, Load load) {
 #pragma unroll
     for (int tap = 0; tap < TAPS; tap++) {
-        float weight = __ldg(weights + first + tap);
+        float weight = weights[first + tap];
 #pragma unroll
         for (int i = 0; i < OUTPUTS; i++) {
             window[i] = i + 1 < OUTPUTS ? window[i + 1] : load(first + tap + i);
@@ -45,10 +45,10 @@ __device__ void add_taps(Floats<LANES> (&sums)[OUTPUTS], Floats<LANES> (&window)
 }
 
 // sums[i] becomes the sum of weights[t] * load(i + t) over one chunk of taps.
-template <int OUTPUTS, int LANES, class Load>
+template <bool LONG_TURNS, int OUTPUTS, int LANES, class Load>
 __device__ void convolve(Floats<LANES> (&sums)[OUTPUTS], const float *weights, int taps, Load load) {
     Floats<LANES> window[OUTPUTS];
-    float weight = __ldg(weights);
+    float weight = weights[0];
 #pragma unroll
     for (int i = 0; i < OUTPUTS; i++) {
         window[i] = load(i);
@@ -57,6 +57,12 @@ __device__ void convolve(Floats<LANES> (&sums)[OUTPUTS], const float *weights, i
             sums[i].at[k] = weight * window[i].at[k];
     }
     int tap = 1;
+    // After each turn of a loop, a long window has to be moved back to its first registers.
+    if constexpr (LONG_TURNS) {
+#pragma unroll 1
+        for (; tap + 4 * TAP_STEP <= taps; tap += 4 * TAP_STEP)
+            add_taps<4 * TAP_STEP>(sums, window, weights, tap, load);
+    }
 #pragma unroll 1
     for (; tap + 2 * TAP_STEP <= taps; tap += 2 * TAP_STEP)
         add_taps<2 * TAP_STEP>(sums, window, weights, tap, load);
@@ -70,7 +76,8 @@ __device__ void add_chunk(Floats<LANES> (&totals)[OUTPUTS], const Floats<LANES> 
         totals[i / LANES].at[i % LANES] += sums[i / LANES].at[i % LANES];
 }
 
-template <class T, bool ALIGNED>
+// With AS_BITS, a sample is not converted but taken for the bits of a float, which is 2^-149 of its value.
+template <class T, bool ALIGNED, bool AS_BITS = false>
 __device__ Quad load_quad(const uint8_t *from) {
     Words<sizeof(T)> words;
     if constexpr (ALIGNED) {
@@ -82,22 +89,28 @@ __device__ Quad load_quad(const uint8_t *from) {
     }
     Quad quad;
 #pragma unroll
-    for (int k = 0; k < QUAD; k++)
-        quad.at[k] = float(words.template sample<T>(k));
+    for (int k = 0; k < QUAD; k++) {
+        uint32_t sample = words.template sample<T>(k);
+        quad.at[k] = AS_BITS ? __uint_as_float(sample) : float(sample);
+    }
     return quad;
 }
 
 // The chunk that starts at tap `first`, for the output rows from `row` and the samples from `left`.
-template <class T, int GROUP, bool ALIGNED>
-__device__ void convolve_down(Quad (&sums)[TILE_ROWS], const Blur &blur, int row, int left, int first) {
+template <class T, int GROUP, bool ALIGNED, bool AS_BITS>
+__device__ void convolve_down(Quad (&sums)[TILE_ROWS], const Blur &blur, const float *weights, int row,
+                              int left, int first) {
     // Counted from the first row that is read, a row's address takes one clamp and one multiply-add.
     int64_t wanted = int64_t(blur.top) + row + first - blur.radius;
     int base = int(min64(max64(wanted, 0), blur.in_rows - 1));
     int start = int(wanted - base), last = blur.in_rows - 1 - base;
     const uint8_t *column = blur.in + int64_t(base) * blur.stride + left * sizeof(T);
-    convolve(sums, blur.weights + first, chunk_taps(blur.taps, first), [&](int i) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(column)); // or the compiler takes the sum apart, and adds it up again for each row
+#endif
+    convolve<false>(sums, weights + first, chunk_taps(blur.taps, first), [&](int i) {
         uint32_t y = max(min(start + i, last), 0);
-        Quad quad = load_quad<T, ALIGNED>(column + uint64_t(y) * uint32_t(blur.stride));
+        Quad quad = load_quad<T, ALIGNED, AS_BITS>(column + uint64_t(y) * uint32_t(blur.stride));
 #pragma unroll
         for (int k = 0; k < QUAD; k++)
             if (is_premultiplied(k, GROUP)) quad.at[k] *= quad.at[k | (GROUP - 1)];
@@ -119,12 +132,14 @@ __device__ int run_start() {
     return lane / CHANNELS * CHANNELS * RUN + lane % CHANNELS;
 }
 
-// `inputs` starts with what tap `first` takes for the segment's first sample.
-template <int CHANNELS>
-__device__ void convolve_along(Floats<1> (&sums)[RUN], const Blur &blur, const float *inputs, int first) {
-    const float *run = inputs + run_start<CHANNELS>();
-    convolve(sums, blur.weights + first, chunk_taps(blur.taps, first),
-             [&](int i) { return Floats<1>{run[i * CHANNELS]}; });
+// `inputs` starts with what tap `first` takes for the first of the segment's `count` samples. Lanes beyond
+// those repeat the first run.
+template <int CHANNELS, bool LONG_TURNS>
+__device__ void convolve_along(Floats<1> (&sums)[RUN], const Blur &blur, const float *weights,
+                               const float *inputs, int count, int first) {
+    const float *run = inputs + (run_start<CHANNELS>() < count ? run_start<CHANNELS>() : 0);
+    convolve<LONG_TURNS>(sums, weights + first, chunk_taps(blur.taps, first),
+                         [&](int i) { return Floats<1>{run[i * CHANNELS]}; });
 }
 
 template <class T>

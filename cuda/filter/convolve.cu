@@ -20,22 +20,40 @@ struct Scaling {
     float scale, shift;
     uint32_t maxval;
 
-    __device__ uint32_t level(float sum) const {
-        return clipped_level(sum * scale + shift, maxval);
+    __device__ float scaled(float sum) const {
+        return sum * scale + shift;
     }
 };
 
+// A sample is not converted but taken for the bits of a float, which is 2^-149 of its value. The weights and
+// the scale make up for that between them, by powers of two, which change no rounding.
 template <class T>
 struct SmallKernel {
     Scaling scaling;
-    Window weights;
+    Window weights = {};
 
-    __device__ uint32_t operator()(const Window &window) const {
+    SmallKernel(const Kernel &kernel, Scaling plain) : scaling(plain) {
+        int power = 149;
+        for (int i = 0; i < kernel.height * kernel.width; i++)
+            if (float weight = kernel.weights[i / kernel.width][i % kernel.width]; weight != 0)
+                power = min(power, 126 - ilogbf(weight));
+        for (int y = 0; y < kernel.height; y++)
+            for (int x = 0; x < kernel.width; x++)
+                weights.at[y + 1 - kernel.height / 2][x + 1 - kernel.width / 2] =
+                    ldexpf(kernel.weights[y][x], power);
+        scaling.scale = ldexpf(scaling.scale, 149 - power);
+    }
+
+    __device__ static float input(uint32_t word, int index) {
+        return sample_in_float<T>(word, index, 0, 0);
+    }
+
+    __device__ float operator()(const Window &window) const {
         float sum = weights.at[0][0] * window.at[0][0];
 #pragma unroll
         for (int k = 1; k < 9; k++)
             sum = add_tap<T>(sum, weights.at[k % 3][k / 3], window.at[k % 3][k / 3]);
-        return scaling.level(sum);
+        return scaling.scaled(sum);
     }
 };
 
@@ -78,7 +96,7 @@ __global__ void __launch_bounds__(THREADS)
         if (top + i < band.out_rows)
             reinterpret_cast<T *>(band.out + int64_t(top + i) * band.stride)[sample] =
                 is_alpha ? reinterpret_cast<const T *>(row_under(band, top + i))[sample]
-                         : T(scaling.level(sums[i]));
+                         : T(clipped_level(scaling.scaled(sums[i]), scaling.maxval));
 }
 
 static Status launch_convolve(const Band *band, Error *error) {
@@ -88,14 +106,8 @@ static Status launch_convolve(const Band *band, Error *error) {
     Scaling scaling = {params->scale, params->shift, shape.maxval};
     return with_sample(shape, [&](auto sample) {
         using T = decltype(sample);
-        if (kernel.width <= 3 && kernel.height <= 3) {
-            SmallKernel<T> small = {scaling, {}};
-            for (int y = 0; y < kernel.height; y++)
-                for (int x = 0; x < kernel.width; x++)
-                    small.weights.at[y + 1 - kernel.height / 2][x + 1 - kernel.width / 2] =
-                        kernel.weights[y][x];
-            return launch_three_by_three<T>(band, small, error);
-        }
+        if (kernel.width <= 3 && kernel.height <= 3)
+            return launch_three_by_three<T>(band, SmallKernel<T>(kernel, scaling), error);
         FilterBand rows = filter_band(band);
         int64_t across = ceil_div(rows.samples, THREADS);
         Grid grid = {across * ceil_div(rows.out_rows, TILE_ROWS), THREADS,

@@ -1,4 +1,4 @@
-// The three ways to a median on the card. Each says which radii it takes.
+// The four ways to a median on the card. Each says which radii it takes.
 #pragma once
 
 #include "cuda/core/launch.cuh"
@@ -14,6 +14,10 @@ Status launch_median_network(const Band *band, Error *error);
 // A histogram for each thread, for 8-bit samples. A window's count must fit in 16 bits.
 constexpr int MAX_THREAD_HISTOGRAM_RADIUS = 127;
 Status launch_median_threads(const Band *band, Error *error);
+
+// Masks over a sorted tile, for 16-bit samples. A tile's output shrinks as the radius grows.
+constexpr int MAX_RANKED_RADIUS = 30;
+Status launch_median_ranks(const Band *band, Error *error);
 
 // A histogram for each warp, for any samples and radius.
 Status launch_median_warps(const Band *band, Error *error);

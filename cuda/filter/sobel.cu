@@ -3,7 +3,6 @@
 #include "cuda/filter/three_by_three.cuh"
 
 extern "C" {
-#include "ops/filter/level.h"
 #include "ops/filter/sobel.h"
 }
 
@@ -17,29 +16,36 @@ __device__ static float quick_root(float square) {
 #endif
 }
 
-template <class T>
-struct Sobel {
-    float most; // four times the maxval
+struct WideSobel {
+    __device__ static float input(uint32_t word, int index) {
+        return sample_in_float<uint16_t>(word, index, 0x4b000000, 0) - 8388608.F;
+    }
 
-    __device__ uint32_t operator()(const Window &window) const {
+    __device__ float operator()(const Window &window) const {
+        auto column = [&](int x) { return SobelColumn{window.at[0][x], window.at[1][x], window.at[2][x]}; };
+        return .25F * sqrtf(sobel_square(column(0), column(1), column(2)));
+    }
+};
+
+// With 8 bits nothing is rounded, so any order gives sobel_square(). Neighbours share the columns' sums.
+struct ByteSobel {
+    // A quarter of the sample, plus 8192, which the differences take away again.
+    __device__ static float input(uint32_t word, int index) {
+        return sample_in_float<uint8_t>(word, index, 0x46000000, 1);
+    }
+
+    __device__ float operator()(const Window &window) const {
         const auto &at = window.at;
-        if constexpr (sizeof(T) == 2) {
-            auto column = [&](int x) { return SobelColumn{at[0][x], at[1][x], at[2][x]}; };
-            return nearest_integer(.25F * fminf(sqrtf(sobel_square(column(0), column(1), column(2))), most));
-        }
-        // This is sobel_square() too, since with 8 bits nothing is rounded. Neighbours share the columns' sums.
         auto smooth = [&](int x) { return fmaf(2, at[1][x], at[0][x] + at[2][x]); };
         auto slope = [&](int x) { return at[2][x] - at[0][x]; };
         float across = smooth(2) - smooth(0), down = fmaf(2, slope(1), slope(0) + slope(2));
-        return nearest_integer(.25F * fminf(quick_root(fmaf(down, down, fmaf(across, across, .5F))), most));
+        return quick_root(fmaf(down, down, fmaf(across, across, .5F / 16)));
     }
 };
 
 static Status launch_sobel(const Band *band, Error *error) {
-    return with_sample(band->stage->in, [&](auto sample) {
-        using T = decltype(sample);
-        return launch_three_by_three<T>(band, Sobel<T>{4.F * float(band->stage->in.maxval)}, error);
-    });
+    return band->stage->in.type == SAMPLE_U8 ? launch_three_by_three<uint8_t>(band, ByteSobel(), error)
+                                             : launch_three_by_three<uint16_t>(band, WideSobel(), error);
 }
 
 LAUNCHER(sobel_op, launch_sobel);

@@ -5,13 +5,23 @@
 #include "ops/filter/blur_band.h"
 #include "ops/filter/chain.h"
 
+/* A radius far beyond sigma gives smaller weights, which would underflow sooner on one device than on another.
+ */
+static const double MIN_WEIGHT = 1e-15;
+
 #define SIGMA_OPTION                                                                                           \
     {                                                                                                          \
         .value = "SIGMA", .parse = parse_real, .offset = offsetof(BlurParams, sigma), .max = 1000,             \
         .help = "the Gaussian's standard deviation in pixels, from 0 to 1000"                                  \
     }
 
-static const Option blur_options[] = {SIGMA_OPTION, {0}};
+#define RADIUS_OPTION                                                                                          \
+    {                                                                                                          \
+        "radius", 0, "R", parse_integer, offsetof(BlurParams, radius), 1, 4000,                                \
+            .help = "cut the Gaussian off R pixels from its middle (default 4 SIGMA)"                          \
+    }
+
+static const Option blur_options[] = {SIGMA_OPTION, RADIUS_OPTION, {0}};
 
 static Status parse_threshold(const Option *option, const char *text, void *field, Error *error) {
     SharpenThreshold *threshold = field;
@@ -26,6 +36,7 @@ static Status parse_threshold(const Option *option, const char *text, void *fiel
 
 static const Option sharpen_options[] = {
     SIGMA_OPTION,
+    RADIUS_OPTION,
     {.name = "amount",
      .value = "A",
      .parse = parse_real,
@@ -43,8 +54,8 @@ static double gaussian(int distance, double sigma) {
 
 static Status plan_blur(Stage *stage, Error *error) {
     BlurParams *params = stage->params;
-    if (params->radius == 0) params->radius = (int)floor(4 * params->sigma + .5);
-    int radius = params->radius;
+    if (params->radius == 0) params->radius = (int64_t)floor(4 * params->sigma + .5);
+    int radius = (int)params->radius;
     stage->is_identity = radius == 0 || params->sigma == 0;
     if (stage->is_identity) return STATUS_OK;
     params->threshold_levels =
@@ -57,8 +68,10 @@ static Status plan_blur(Stage *stage, Error *error) {
     double total = 0;
     for (int distance = -radius; distance <= radius; distance++)
         total += gaussian(distance, params->sigma);
-    for (int distance = -radius; distance <= radius; distance++)
-        weights[radius + distance] = (float)(gaussian(distance, params->sigma) / total);
+    for (int distance = -radius; distance <= radius; distance++) {
+        double weight = gaussian(distance, params->sigma) / total;
+        weights[radius + distance] = weight < MIN_WEIGHT ? 0 : (float)weight;
+    }
     return STATUS_OK;
 }
 
@@ -69,12 +82,11 @@ static Status plan_sharpen(Stage *stage, Error *error) {
 }
 
 static RowRange needs(const Stage *stage, RowRange out) {
-    int radius = ((const BlurParams *)stage->params)->radius;
-    return rows_around(&stage->in, out, radius);
+    return rows_around(&stage->in, out, ((const BlurParams *)stage->params)->radius);
 }
 
 static double cpu_cost(const Stage *stage) {
-    return (.5 + .06 * ((const BlurParams *)stage->params)->radius) * (has_alpha(&stage->in) ? 1.5 : 1);
+    return (.5 + .06 * (double)((const BlurParams *)stage->params)->radius) * (has_alpha(&stage->in) ? 1.5 : 1);
 }
 
 const Op blur_op = {

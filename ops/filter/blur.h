@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     double sigma, amount;       /* blur has an amount of 0 */
     SharpenThreshold threshold; /* sharpen leaves alone a sample that differs from its blur by less */
-    int radius;                 /* where the Gaussian is cut off, or 0 for 4 sigma */
+    int64_t radius;             /* where the Gaussian is cut off, or 0 for 4 sigma */
     int taps;                   /* planned; they include the zeros */
     float threshold_levels;     /* planned */
 } BlurParams;

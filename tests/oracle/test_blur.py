@@ -51,6 +51,29 @@ def test_blur_matches_scipy(gpuimg, sigma):
         assert_close(result, blurred(pixels, sigma), TOLERANCE)
 
 
+@pytest.mark.parametrize("sigma, radius", [(3, 2), (0.7, 50)])
+def test_a_radius_cuts_the_gaussian_off(gpuimg, sigma, radius):
+    expected = gaussian_filter(photo().astype(float), (sigma, sigma, 0), mode="nearest", truncate=radius / sigma)
+    assert_close(transform(gpuimg, f"blur {sigma} --radius {radius}", photo()), expected, TOLERANCE)
+
+
+@pytest.mark.parametrize("threshold, levels", [("6", 6), ("4%", 10.2)])
+def test_sharpen_leaves_faint_detail_alone(gpuimg, threshold, levels):
+    detail = abs(photo() - blurred(photo(), 2))
+    result = transform(gpuimg, f"sharpen 2 --threshold {threshold}", photo())
+    expected = np.where(detail < levels, photo(), sharpened(photo(), 255, 2, 1))
+    clear = abs(detail - levels) > 0.001
+    assert_close(result[clear], expected[clear], TOLERANCE)
+
+
+def test_a_long_chain_equals_its_pipes(gpuimg):
+    pixels = noise(60, 400, 3)
+    whole = transform(gpuimg, " then ".join(["blur 1", "sharpen 2"] * 12), pixels)
+    for _ in range(4):
+        pixels = transform(gpuimg, " then ".join(["blur 1", "sharpen 2"] * 3), pixels)
+    assert_same(whole, pixels)
+
+
 def test_the_largest_sigma_keeps_16_bits(gpuimg):
     images = [(65535 - noise(width, height, 2, 9000), 65535) for width, height in [(900, 2), (3, 700)]]
     for pixels, _, result in each_result(gpuimg, "blur 1000", images):

@@ -52,5 +52,12 @@ def test_windows_larger_than_the_image(gpuimg, layout, radius):
     assert_same(transform(gpuimg, f"median {radius}", pixels), weighted_median(pixels, radius))
 
 
+@pytest.mark.parametrize("radius, maxval", [(5, 65535), (15, 4095)])
+def test_the_sorted_tiles_of_the_16_bit_kernel_equal_scipy(on_device, radius, maxval):
+    pixels = noise(75, 60, 2, maxval)
+    pixels[20:, 30:] = maxval
+    assert_same(transform(on_device("shim"), f"median {radius}", pixels, maxval), scipy_median(pixels, radius))
+
+
 def test_a_radius_past_the_limit_is_refused(cpu):
     assert "0 to 1000" in cpu.refusal("median", 1001, data=to_pam(noise(2, 2, 1)), status=2)
