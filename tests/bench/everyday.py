@@ -3,6 +3,7 @@
 from harness import Skipped, ms, need, row, versus
 
 SIDE = 8192
+BINOMIAL = "1,2,1;2,4,2;1,2,1"
 
 
 def kernel_ms(bench, op, channels=3):
@@ -17,6 +18,22 @@ def everyday_kernels(bench):
     targets |= dict.fromkeys(others + ["threshold sauvola", "composite noise", "compare noise"], "")
     for (op, target), (time, share) in zip(targets.items(), bench.kernels([(SIDE, SIDE, 3, op) for op in targets])):
         row(f"{op} kernel, 8192x8192 RGB", ms(time), "device copy", f"{share:.0%}", target)
+
+
+def layout_kernels(bench):
+    jobs = [
+        (SIDE, SIDE, "extent 9000x8000", "85%"),
+        (SIDE, SIDE, "tile 4096x4096", "85%"),
+        (SIDE, SIDE, "resize 150% --filter nearest", "85%"),
+        (SIDE, SIDE, "sobel", "80%"),
+        (7001, 9973, "rotate 90", "85%"),
+        *((7001, 9973, f"resize {size}", "40%") for size in ("25%", "50%", "90%", "200%")),
+    ]
+    times = bench.kernels([(width, height, 3, op) for width, height, op, _ in jobs])
+    for (width, height, op, target), (time, share) in zip(jobs, times):
+        row(f"{op} kernel, {width}x{height} RGB", ms(time), "device copy", f"{share:.0%}", target)
+    for name, op in ("rotate17", "rotate 17"), ("convolve", f"convolve {BINOMIAL}"):
+        versus(f"{op} kernel, 8192x8192 RGB", kernel_ms(bench, op), "NPP", bench.npp[name], "2x")
 
 
 def filter_kernels_beside_npp(bench):
@@ -50,11 +67,14 @@ def resize_kernel_beside_pytorch(bench):
 def everyday_commands(bench):
     need("vips")
     rgb, gray = bench.image("big.ppm", SIDE, SIDE), bench.image("big.pgm", SIDE, SIDE)
+    (bench.folder / "binomial.mat").write_text("3 3 16 0\n1 2 1\n2 4 2\n1 2 1\n")
     for op, path, peer, target in (
         ("resize 25%", rgb, "resize {} 0.25", "1.5x"),
         ("median 3", gray, "rank {} 7 7 24", "3x"),
         ("blur 8", rgb, "gaussblur {} 8 --precision float --min-ampl 0.001", "10x"),
         ("rotate 90", rgb, "rot {} d90", "1.5x"),
+        ("rotate 17", rgb, "rotate {} 17 --interpolate bicubic", "2x"),
+        (f"convolve '{BINOMIAL}'", rgb, "conv {} binomial.mat --precision integer", "2x"),
     ):
         paths = f"{path} out{path[-4:]}"
         ours, theirs = bench.command_ms(f"gpuimg {op} --cpu {paths}"), bench.command_ms("vips " + peer.format(paths), 3)
@@ -76,4 +96,11 @@ def chain_memory(bench):
     )
 
 
-SECTIONS = [everyday_kernels, filter_kernels_beside_npp, resize_kernel_beside_pytorch, everyday_commands, chain_memory]
+SECTIONS = [
+    everyday_kernels,
+    layout_kernels,
+    filter_kernels_beside_npp,
+    resize_kernel_beside_pytorch,
+    everyday_commands,
+    chain_memory,
+]

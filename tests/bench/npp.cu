@@ -2,6 +2,7 @@
 #include <npp.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -88,6 +89,25 @@ static void measure_filters(const Npp8u *in, Npp8u *out, NppStreamContext on) {
     }
 }
 
+// The canvas and the kernel are those of `rotate 17` and `convolve`.
+static void measure_layout(const Npp8u *in, Npp8u *out, NppStreamContext on) {
+    const NppiSize size = {SIDE, SIDE};
+    const double angle = 17 * M_PI / 180;
+    const int side = int(SIDE * (cos(angle) + sin(angle))) + 1;
+    measure("rotate17", [&] {
+        return nppiRotate_8u_C3R_Ctx(in, size, RGB_STEP, {0, 0, SIDE, SIDE}, out, 3 * side, {0, 0, side, side},
+                                     -17, SIDE * sin(angle), 0, NPPI_INTER_CUBIC, on);
+    });
+    const Npp32s kernel[9] = {1, 2, 1, 2, 4, 2, 1, 2, 1};
+    Npp32s *weights;
+    check(cudaMalloc(&weights, sizeof kernel), "cudaMalloc");
+    check(cudaMemcpy(weights, kernel, sizeof kernel, cudaMemcpyDefault), "cudaMemcpy");
+    measure("convolve", [&] {
+        return nppiFilterBorder_8u_C3R_Ctx(in, RGB_STEP, size, {0, 0}, out, RGB_STEP, size, weights, {3, 3},
+                                           {1, 1}, 16, NPP_BORDER_REPLICATE, on);
+    });
+}
+
 int main() {
     const NppStreamContext on = default_stream();
     const NppiSize size = {SIDE, SIDE}, doubled = {2 * SIDE, 2 * SIDE};
@@ -110,6 +130,7 @@ int main() {
         return nppiSum_8u_C3R_Ctx(in, RGB_STEP, size, out + 256, reinterpret_cast<Npp64f *>(out), on);
     });
     measure_filters(in, out, on);
+    measure_layout(in, out, on);
     measure("mandel1", [&] {
         plain_mandel<<<dim3(100, 75), dim3(16, 16)>>>(-2, -1, 1, 1, (int *)out);
         return 0;

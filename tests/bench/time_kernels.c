@@ -31,7 +31,7 @@ static Status time_stage(Rig *rig, Plan *plan, const Operand *given, Error *erro
     const Stage *stage = &plan->stages[0];
     int64_t in = image_bytes(&stage->in), out = stage_out_bytes(stage, all_rows(&stage->out));
     /* A crop need not read what it drops, and no op reads more than it is given. */
-    int64_t moved = out + (strcmp(stage->name, "crop") == 0 ? out : in);
+    int64_t moved = out + (strcmp(stage->op->name, "crop") == 0 ? out : in);
     for (int64_t i = 0; given && i < given->count; i++)
         moved += image_bytes(&operand_image(given, i)->shape);
     double copy_rate = 0;
