@@ -1,4 +1,4 @@
-// One pixel, loaded into the low bytes of one or two ints.
+// One pixel, loaded into the low bytes of as many ints as it needs.
 #pragma once
 
 #include "cuda/core/pack.cuh"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "ops/engine/plan.h"
+#include "ops/engine/planner.h"
 #include "ops/geometry/resize/linear.h"
 #include "ops/geometry/resize/nearest.h"
 #include "ops/geometry/resize/resample.h"
@@ -65,6 +65,7 @@ static Status plan_filtered(Plan *plan, ResampleParams axes, bool linear, Error 
 static Status expand(Plan *plan, const Step *step, Error *error) {
     const ResizeParams *params = step->params;
     Filter filter = (Filter)params->filter;
+    if (!filter_picks(filter)) TRY(check_samples(&resample_op, &plan->shape, error));
     Size in = size_of(&plan->shape), out = fitted_size(&params->fit, in);
     if (same_size(out, in)) return STATUS_OK;
     if (check_limits(in, out, error) != STATUS_OK)
@@ -91,6 +92,7 @@ const Op resize_op = {
                 "gpuimg resize 640 --linear in.ppm out.png\n"
                 "gpuimg resize '300x200!' --filter bicubic in.pgm out.pgm",
     .kind = OP_ROWS,
+    .takes = TAKES_WIDE, /* with a filter that picks */
     .options = options,
     .params_size = sizeof(ResizeParams),
     .defaults = &(const ResizeParams){.filter = FILTER_LANCZOS},

@@ -20,6 +20,16 @@ def test_nearest_equals_pillow(gpuimg, size):
         assert_same(result, pixels.reshape(-1, pixels.shape[2])[picks])
 
 
+@pytest.mark.parametrize("dtype, channels", [(np.int32, 1), (np.float32, 3), (np.float32, 4)])
+def test_only_nearest_takes_wide_samples(gpuimg, dtype, channels):
+    values = ((noise(30, 21, channels, 65535) - 30000.5) * 77).astype(dtype).squeeze()
+    np.save("values.npy", values)
+    result = gpuimg.array("resize", "10x42!", "--filter", "nearest", "values.npy")
+    assert result.dtype == dtype
+    assert_same(result, values[:, 1::3].repeat(2, axis=0))
+    assert "cast it first" in gpuimg.refusal("resize", "50%", "values.npy")
+
+
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize(
     "name, words, levels",

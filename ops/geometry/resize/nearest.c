@@ -57,6 +57,7 @@ static Status nearest_plain(const Band *band, Error *error) {
     if (pixel == 4) pick_rows(band, 4);
     if (pixel == 6) pick_rows(band, 6);
     if (pixel == 8) pick_rows(band, 8);
+    if (pixel > 8) pick_rows(band, (size_t)pixel);
     return STATUS_OK;
 }
 
