@@ -5,11 +5,19 @@
 #include "cuda/core/pack.cuh"
 
 #ifdef __CUDA_ARCH__
-// The 8x16 by 16x8 product, which is all that Turing has.
+// The 8x16 by 16x8 product, which is all that Turing has. Earlier cards make it from shuffles.
 __device__ inline void add_quarter_product(int32_t *sums, uint32_t weights, uint32_t samples) {
+#if __CUDA_ARCH__ >= 750
     asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.u8.s32 {%0,%1}, {%2}, {%3}, {%0,%1};"
         : "+r"(sums[0]), "+r"(sums[1])
         : "r"(weights), "r"(samples));
+#else
+    for (int i = 0; i < 8; i++) {
+        uint32_t row = __shfl_sync(ALL_LANES, weights, i % 4, 4);
+        uint32_t column = __shfl_sync(ALL_LANES, samples, threadIdx.x % 4 * 8 + i);
+        asm("dp4a.s32.u32 %0, %1, %2, %0;" : "+r"(sums[i / 4]) : "r"(row), "r"(column));
+    }
+#endif
 }
 #endif
 

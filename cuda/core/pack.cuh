@@ -39,11 +39,12 @@ __device__ Words<COUNT> make_words(Value value) {
 // Four numbers, each clipped to 0..255, as the bytes of a word.
 __device__ inline uint32_t clipped_bytes(int32_t a, int32_t b, int32_t c, int32_t d) {
     uint32_t word = 0;
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
     asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(d), "r"(c));
     asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(b), "r"(a));
 #else
-    for (int32_t value : {d, c, b, a})
+    const int32_t values[] = {d, c, b, a};
+    for (int32_t value : values)
         word = word << 8 | min(max(value, 0), 255);
 #endif
     return word;
