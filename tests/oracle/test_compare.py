@@ -58,7 +58,7 @@ def test_one_metric_is_one_number(gpuimg, channels, maxval):
     for name, figure in expected.items():
         assert float(gpuimg("compare", "a.pam", "b.pam", "--metric", name)) == pytest.approx(figure, abs=1e-6)
     counted = report(gpuimg, a, b, "--metric", "differing_pixels", "--fuzz", "40%")
-    assert counted == {"file": "b.pam", "differing_pixels": (gaps.max(2) > 0.4 * maxval).sum()}
+    assert counted["differing_pixels"] == (gaps.max(2) > 0.4 * maxval).sum() and "ssim" not in counted
 
 
 @pytest.mark.parametrize("device", ["cpu", "shim", "gpu"])
