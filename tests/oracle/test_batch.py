@@ -75,7 +75,7 @@ def test_a_result_replaces_neither_the_overlay_nor_a_linked_result(cpu):
 
 def test_files_from(cpu):
     make("a b.png", "c.png", "new\nline.png")
-    Path("list").write_bytes(b"a b.png\r\n\nc.png")
+    Path("list").write_bytes(b"a b.png\r\n\n \t\rc.png")
     cpu("invert", "--out-dir", "one", "--files-from", "list")
     cpu("invert", "--out-dir", "two", "--files-from", "-", "-0", data=b"new\nline.png\0")
     assert (tree("one"), tree("two")) == (["a b.png", "c.png"], ["new\nline.png"])

@@ -130,18 +130,19 @@ static Status add_lines(InputList *list, const Settings *settings, Input *input,
     char path[PATH_MAX];
     size_t length = 0;
     if (!settings->null && input_starts_with(input, byte_order_mark, 3)) input_skip(input, 3);
-    for (int byte = 0, separator = settings->null ? '\0' : '\n'; byte != INPUT_END;) {
+    for (int byte = 0; byte != INPUT_END;) {
         byte = input_read_byte(input);
-        if (byte != separator && byte != INPUT_END) {
+        bool ends_name = settings->null ? byte == '\0' : byte == '\n' || byte == '\r';
+        if (!ends_name && byte != INPUT_END) {
             if (byte == '\0')
                 return FAIL_USAGE(error, "the list of files has zero bytes in it; add -0, or save it as UTF-8");
             if (length == sizeof path - 1) return FAIL_USAGE(error, "a name in the list of files is too long");
             path[length++] = (char)byte;
             continue;
         }
-        if (!settings->null && length > 0 && path[length - 1] == '\r') length--;
         path[length] = '\0';
-        if (length > 0) TRY(input_list_add(list, path, settings, error));
+        bool is_blank = length == (settings->null ? 0 : strspn(path, " \t"));
+        if (!is_blank) TRY(input_list_add(list, path, settings, error));
         length = 0;
     }
     return input_status(input, error);
