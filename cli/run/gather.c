@@ -97,7 +97,13 @@ static Status claim_result(Gathering *gathering, InputFile input, int node, Erro
     const char *path = (const char *)gathering->path.data;
     const char *earlier =
         run->settings->skip_existing ? claims_find_read_file(&run->claims, path, input.path) : NULL;
-    return claims_take(&run->claims, path, (Claimant){input.path, node}, earlier, error);
+    Status status = claims_take(&run->claims, path, (Claimant){input.path, node}, earlier, error);
+    bool shares_name = input.path && input.path != input_at(gathering->inputs, 0).path &&
+                       !is_named_after_input(&run->recipe->nodes[node].target);
+    if (status == STATUS_USAGE && shares_name)
+        error_set(error, "%s; tell them apart with {name}, or pipe the images in as one stream to join them",
+                  error->cause);
+    return status;
 }
 
 static Status claim_results(Gathering *gathering, Error *error) {

@@ -112,8 +112,10 @@ static Status run_wanted(Job *job, bool *skipped, Error *error) {
     Status status = open_and_run(job, error);
     if (job->budget && job->most_held > job->budget->fair_share) lane_trim(job->lane);
     if (job->turn.turns) budget_release(job->budget, &job->budget_held);
-    if (status == STATUS_OK || job->failed_by_verdict) TRY(commit_results(job, error));
-    return status;
+    TRY(status);
+    TRY(commit_results(job, error));
+    if (job->has_verdict) *error = job->verdict;
+    return job->has_verdict ? STATUS_FAILED : STATUS_OK;
 }
 
 Status run_job(Job *job, bool *skipped, Error *error) {

@@ -66,7 +66,9 @@ typedef struct {
     int64_t page_count;      /* of the input, if a report asks for it; else 0 */
     bool stays_on_cpu;
     bool has_shown_results; /* some have left the process, so the job cannot start again */
-    bool failed_by_verdict; /* a report failed it, as compare --max-diff does; its files are still good */
+    /* A report may fail an image, as compare --max-diff does. The job's files are finished all the same. */
+    bool has_verdict;
+    Error verdict;
 } Job;
 
 typedef struct {

@@ -62,6 +62,8 @@ static Status read_metadata(AvifDecoder *decoder, Error *error) {
     if (image->xmp.size) bytes_append(&metadata->xmp, image->xmp.data, image->xmp.size);
     canvas_take_exif(metadata, image->exif.data, image->exif.size);
     metadata->orientation = orientation_of(image);
+    /* AVIF has no flag for it, but only lossless coding has a reason to store RGB as it is. */
+    metadata->was_lossless = image->matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY;
     if (decoder->avif->imageCount > 1) TRY(read_timing(decoder, &metadata->timing, error));
     return take_color_codes(&decoder->canvas.base, image->colorPrimaries, image->transferCharacteristics,
                             error);

@@ -81,7 +81,8 @@ static Status open_file(JpegXlDecoder *decoder, Error *error) {
     TRY(expect(decoder, JXL_DEC_BASIC_INFO, error));
     libjxl.JxlDecoderGetBasicInfo(jxl, &decoder->info);
     jxl_read_boxes(file, &decoder->metadata);
-    decoder->metadata.orientation = (int)decoder->info.orientation; /* which outranks EXIF's */
+    decoder->metadata.orientation = (int)decoder->info.orientation;       /* which outranks EXIF's */
+    decoder->metadata.was_lossless = decoder->info.uses_original_profile; /* as lossy coding does not */
     return check_extra_channels(decoder, error);
 }
 

@@ -108,6 +108,9 @@ static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     png_read_info(png, info);
     describe(png, info, reading->decoder->limits.indices, reading->header);
     read_metadata(png, info, &reading->decoder->metadata);
+    if (reading->decoder->hides_images)
+        TRY(decoder_warn(reading->decoder, reading->error,
+                         "it is an animated PNG, and only one image is read"));
     return STATUS_OK;
 }
 

@@ -12,8 +12,8 @@
 /* clang-format off */
 #define WEBP_FUNCTIONS(X) \
     X(WebPConfigInitInternal) X(WebPConfigLosslessPreset) X(WebPDecode) X(WebPEncode) X(WebPFree) \
-    X(WebPInitDecoderConfigInternal) X(WebPPictureFree) X(WebPPictureImportRGB) X(WebPPictureImportRGBA) \
-    X(WebPPictureInitInternal)
+    X(WebPGetFeaturesInternal) X(WebPInitDecoderConfigInternal) X(WebPPictureFree) X(WebPPictureImportRGB) \
+    X(WebPPictureImportRGBA) X(WebPPictureInitInternal)
 
 #define WEBP_DEMUX_FUNCTIONS(X) \
     X(WebPAnimDecoderDelete) X(WebPAnimDecoderGetNext) X(WebPAnimDecoderNewInternal) X(WebPDemuxDelete) \

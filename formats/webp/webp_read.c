@@ -46,7 +46,16 @@ static WebPData find_chunk(const WebpDecoder *decoder, const char *name) {
     return contents;
 }
 
+static bool is_lossless(WebPData frame) {
+    enum { LOSSLESS = 2 };
+    WebPBitstreamFeatures features;
+    return libwebp.WebPGetFeaturesInternal(frame.bytes, frame.size, &features, WEBP_DECODER_ABI_VERSION) ==
+               VP8_STATUS_OK &&
+           features.format == LOSSLESS;
+}
+
 static void read_metadata(const WebpDecoder *decoder, Metadata *metadata) {
+    metadata->was_lossless = is_lossless(decoder->frame.fragment);
     WebPData icc = find_chunk(decoder, "ICCP"), exif = find_chunk(decoder, "EXIF"),
              xmp = find_chunk(decoder, "XMP ");
     if (icc.size) bytes_append(&metadata->icc, icc.bytes, icc.size);

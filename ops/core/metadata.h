@@ -29,6 +29,7 @@ typedef struct {
     int orientation; /* as in EXIF */
     FrameTiming timing;
     JpegChannel jpeg_channels[3];
+    bool was_lossless; /* in a format that can also be lossy */
     Edit edit;
     uint32_t maxval_before_fit; /* once the picture has been fitted to its output's format */
 } Metadata;

@@ -107,7 +107,10 @@ def test_a_chunk_that_claims_gigabytes_is_not_believed(cpu):
 def test_an_animated_png_is_not_replaced_by_its_first_frame(cpu):
     Image.fromarray(photo()).save("in.png", save_all=True, append_images=[Image.fromarray(255 - photo())])
     assert "--in-place" in cpu.refusal("invert", "--in-place", "in.png")
-    assert_same(read(cpu, "in.png"), photo())
+    done = cpu.run("convert", "--format", "pam", "in.png")
+    (only,) = all_from_pam(done.stdout)
+    assert_same(only, photo())
+    assert done.returncode == 0 and b"in.png: warning: it is an animated PNG" in done.stderr
 
 
 def test_info_counts_joined_files(cpu):

@@ -125,3 +125,38 @@ def test_page(cpu):
 def test_a_batch_advises_a_name_that_it_can_take(cpu):
     message = cpu.refusal("convert", "--format", "png", "--out-dir", "out", make_pages("a.tif", [(9, 8)] * 2))
     assert "{n}" in message and "%d" not in message
+
+
+@pytest.mark.parametrize("name, holders", [("a.gif", "gif or webp"), ("a.tif", "tiff or pnm")])
+def test_several_images_are_pointed_to_a_format_that_suits_them(cpu, name, holders):
+    frames = [Image.fromarray(noise(9, 8, 3, seed=number)) for number in range(2)]
+    frames[0].save(name, save_all=True, append_images=frames[1:], duration=50)
+    assert f"--format {holders}" in cpu.refusal("convert", "--to", "{name}.png", name)
+
+
+def test_to_says_what_a_name_lacks(cpu):
+    make("a.ppm", "b.ppm")
+    assert "--out-dir" in cpu.refusal("convert", "--to", "out/", "a.ppm", status=2)
+    assert "with {name}" in cpu.refusal("convert", "--to", "out.ico", "a.ppm", "b.ppm", status=2)
+    cpu("convert", "--to", "out.ico", data=cpu("convert", "a.ppm") + cpu("convert", "b.ppm"))
+    assert Image.open("out.ico").info["sizes"] == {(40, 30), (41, 30)}
+
+
+@pytest.mark.parametrize("name", ["a.webp", "a.avif", "a.jxl"])
+def test_in_place_keeps_a_lossless_file_lossless(cpu, name):
+    pixels = noise(24, 16, 3)
+    cpu("convert", "--lossless", "-", name, data=to_pam(pixels))
+    cpu("invert", "--in-place", name)
+    assert_same(from_pam(cpu("convert", "--format", "pam", name)), 255 - pixels)
+    for options in ["--quality", 30], []:
+        cpu("convert", "--in-place", *options, name)
+        assert Path(name).stat().st_size < pixels.size
+
+
+def test_files_get_every_page_although_a_report_fails_one(cpu):
+    pages = [noise(12, 12, 3, seed=number) for number in range(4)]
+    Path("first.pam").write_bytes(to_pam(pages[0]))
+    Path("all.pam").write_bytes(b"".join(map(to_pam, pages)))
+    words = "convert --to out.pam also compare first.pam --max-diff 0 all.pam".split()
+    assert "--max-diff" in cpu.refusal(*words)
+    assert Path("out.pam").read_bytes() == cpu("convert", "--format", "pam", "all.pam")

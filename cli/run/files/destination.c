@@ -36,7 +36,15 @@ static Status refuse_existing(const char *path, Error *error) {
     return STATUS_FAILED;
 }
 
-static Status open_file(Destination *destination, const Shape *shape, Error *error) {
+/* An input that is replaced is gone, so one that had lost nothing to compression loses nothing now. */
+static FormatOptions options_for(const Target *target, const Metadata *metadata) {
+    FormatOptions options = target->options;
+    if (target->naming == NAMED_AS_INPUT && metadata->was_lossless && !format_options_have(&options, "quality"))
+        format_options_set(&options, "lossless", NULL);
+    return options;
+}
+
+static Status open_file(Destination *destination, const Shape *shape, const Metadata *metadata, Error *error) {
     const Target *target = destination->target;
     const Settings *settings = destination->settings;
     const char *path = (const char *)destination->path.data;
@@ -52,28 +60,27 @@ static Status open_file(Destination *destination, const Shape *shape, Error *err
     if (target->naming != NAMED_BY_PATH) TRY(make_parent_folders(path, error));
     TRY(output_open(&destination->output, path, error));
     destination->output.no_clobber = settings->no_clobber;
-    TRY(encoder_open(destination->format, &destination->output, &target->options, &destination->encoder,
-                     error));
+    FormatOptions options = options_for(target, metadata);
+    TRY(encoder_open(destination->format, &destination->output, &options, &destination->encoder, error));
     destination->encoder->threads = (int)settings->threads;
     return STATUS_OK;
 }
 
-static Status refuse_second_image(const Destination *destination, Error *error) {
+static Status refuse_second_image(const Destination *destination, const Metadata *metadata, Error *error) {
     const char *name = destination->format->name;
+    const char *holders = metadata->timing.is_known ? "gif or webp to keep the animation" : "tiff or pnm";
     if (destination->target->naming == NAMED_AS_INPUT)
         return FAIL(error, "it has several images and gpuimg writes one to %s, so --in-place would lose some",
                     name);
     if (destination->target->naming == NAMED_BY_PATH)
-        return FAIL(
-            error,
-            "it has several images and %s holds one; put %%d in the output's name to number them, as in "
-            "out-%%d.%s, or give --page N, or --format tiff or pnm",
-            name, name);
-    return FAIL(
-        error,
-        "it has several images and %s holds one; number them, as with --to 'DIR/{name}-{n}.%s', or give "
-        "--page N, or --format tiff or pnm",
-        name, name);
+        return FAIL(error,
+                    "it has several images and %s holds one; put %%d in the output's name to number them, as "
+                    "in out-%%d.%s, or give --page N, or --format %s",
+                    name, name, holders);
+    return FAIL(error,
+                "it has several images and %s holds one; number them, as with --to 'DIR/{name}-{n}.%s', or "
+                "give --page N, or --format %s",
+                name, name, holders);
 }
 
 /* Ends the open file if this image's name is another, as it may be with {width} in it. */
@@ -92,8 +99,8 @@ Status destination_begin_image(Destination *destination, const Shape *shape, con
                                Error *error) {
     TRY(name_image(destination, shape, error));
     if (destination->encoder && !destination->format->holds_many)
-        return refuse_second_image(destination, error);
-    if (!destination->encoder) TRY(open_file(destination, shape, error));
+        return refuse_second_image(destination, metadata, error);
+    if (!destination->encoder) TRY(open_file(destination, shape, metadata, error));
     destination->number++;
     return destination->encoder ? encoder_describe(destination->encoder, shape, metadata, error) : STATUS_OK;
 }

@@ -79,8 +79,14 @@ Status check_unused_options(const FormatOptions *options, Error *error) {
     return check_options(options, NULL, error);
 }
 
+static Status check_template(const char *template, Error *error) {
+    TRY(template_check(template, error));
+    if (template[strlen(template) - 1] != '/') return STATUS_OK;
+    return FAIL_USAGE(error, "--to names files, not a folder; end it in {name}.{ext}, or use --out-dir");
+}
+
 Status target_resolve(Target *target, Error *error) {
-    if (target->naming == NAMED_BY_TEMPLATE) TRY(template_check(target->name, error));
+    if (target->naming == NAMED_BY_TEMPLATE) TRY(check_template(target->name, error));
     TRY(choose_format(target, error));
     return check_options(&target->options, target->format, error);
 }

@@ -96,6 +96,15 @@ Status end_in_operand(Branch *branch, int node, Error *error) {
     return condense_kept(job, node, *kept, error);
 }
 
+/* A job that is writing files goes on after an image has failed, or they would lack its later images. */
+static Status judge(Job *job, const Stage *stage, Error *error) {
+    if (!stage->op->judge || job->has_verdict || stage->op->judge(stage, error) == STATUS_OK) return STATUS_OK;
+    for (int node = 0; node < job->lane->run->recipe->count; node++)
+        job->has_verdict |= job->nodes[node].destination != NULL;
+    job->verdict = *error;
+    return job->has_verdict ? STATUS_OK : STATUS_FAILED;
+}
+
 Status end_in_report(Branch *branch, const Op *op, Error *error) {
     Job *job = branch->image->job;
     const Run *run = job->lane->run;
@@ -116,7 +125,5 @@ Status end_in_report(Branch *branch, const Op *op, Error *error) {
                      job->page_count};
     job->has_shown_results = true;
     TRY(run->observer->report(run->observer, &report, error));
-    Status verdict = last->op->judge ? last->op->judge(last, error) : STATUS_OK;
-    job->failed_by_verdict = verdict != STATUS_OK;
-    return verdict;
+    return judge(job, last, error);
 }
