@@ -5,7 +5,7 @@ from harness import need, row, versus
 
 def codecs(bench):
     need("vips")
-    ppm, jpeg = bench.image("photo.ppm", 4000, 3000), bench.image("photo.jpg", 4000, 3000)
+    ppm, jpeg = bench.photo("photo.ppm"), bench.photo("photo.jpg")
     ours = bench.command_ms(f"gpuimg convert {ppm} out.png", runs=5)
     our_size = (bench.folder / "out.png").stat().st_size
     versus("PPM to PNG, 12 MP", ours, "libvips", bench.command_ms(f"vips copy {ppm} out.png", runs=3), "2x")

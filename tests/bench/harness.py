@@ -4,14 +4,20 @@ import json
 import os
 import shutil
 import subprocess
+import time
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from pictures import real_photo
 from PIL import Image
 
 HERE = Path(__file__).resolve().parent
-PHOTO = HERE.parents[1] / "samples" / "astronaut.ppm"
+CORES = len(os.sched_getaffinity(0))
+MAGICK = "magick" if shutil.which("magick") else "convert"
+KEEP_WARM = {"GPUIMG_KEEP_WARM": "30"}
+SMALL_PHOTOS = {"little.pgm": (512, 384), "little.jpg": (500, 375)}
 
 
 class Skipped(Exception):
@@ -40,20 +46,59 @@ def versus(work, ours, peer_name, theirs, target=""):
     row(work, ms(ours), f"{peer_name} {ms(theirs)}", f"{theirs / ours:.2f}x", target)
 
 
+@contextmanager
+def from_cold(bench):
+    """No server runs before the block, and the one that it starts has freed the card after it."""
+    bench.need_gpu()
+    try:
+        yield
+    finally:
+        if subprocess.run(["gpuimg", "serve", "--stop"], capture_output=True).returncode == 0:
+            time.sleep(0.4)
+
+
 class Bench:
     def __init__(self, build, folder):
         self.build, self.folder = build, folder
         self.studies = {}
 
+    def photo(self, name):
+        """The real photograph, as a file of that name and format in the work folder."""
+        path = self.folder / name
+        if name == "photo.jpg" and not path.exists():
+            shutil.copy(real_photo(self.build), path)
+        return self.image(name, *SMALL_PHOTOS.get(name, self.photo_size))
+
+    @cached_property
+    def photo_size(self):
+        return Image.open(real_photo(self.build)).size
+
     def image(self, name, width, height):
-        """A photograph enlarged to the size, with sensor-like noise, as a file in the work folder."""
+        """The same, stretched to a size."""
         path = self.folder / name
         if not path.exists():
-            photo = Image.open(PHOTO).convert("L" if path.suffix == ".pgm" else "RGB")
-            pixels = np.array(photo.resize((width, height), Image.BICUBIC)).clip(0, 249)
-            pixels += np.random.default_rng(1).integers(0, 7, pixels.shape, dtype=np.uint8)
-            Image.fromarray(pixels).save(path, quality=90)
+            photo = Image.open(real_photo(self.build)).convert("L" if path.suffix == ".pgm" else "RGB")
+            photo.resize((width, height), Image.BICUBIC).save(path, **{"quality": 90} if path.suffix == ".jpg" else {})
         return name
+
+    def photos(self, count, name="photo.jpg"):
+        """A folder of links to one JPEG. Their results may go to the folder 'results'."""
+        folder = self.folder / f"{name[:-4]}{count}"
+        if not folder.exists():
+            folder.mkdir()
+            for number in range(count):
+                os.link(self.folder / self.photo(name), folder / f"{number}.jpg")
+        (self.folder / "results").mkdir(exist_ok=True)
+        return folder.name
+
+    def script_ms(self, script, **variables):
+        """The time of one run of a shell script."""
+        (self.folder / "script.sh").write_text(script)
+        return self.command_ms("sh -e script.sh", runs=1, **variables)
+
+    def across_cores_ms(self, folder, command, per_process):
+        """Runs a peer over a folder's files, with one process for each core."""
+        return self.script_ms(f"cd {folder} && ls | xargs -P {CORES} -n {per_process} {command}", VIPS_CONCURRENCY="1")
 
     def command_ms(self, command, runs=9, **variables):
         """The median time of a whole command. Files named out.* are removed before each run."""
@@ -61,7 +106,7 @@ class Bench:
         report = self.folder / "times.json"
         options = ["-N", "--style=none", f"--warmup={int(runs > 1)}", f"--runs={runs}", f"--export-json={report}"]
         done = subprocess.run(
-            ["hyperfine", *options, "--prepare=find . -name out.* -delete", command],
+            ["hyperfine", *options, "--prepare=find . -maxdepth 1 -name out.* -delete", command],
             cwd=self.folder,
             env=os.environ | variables,
             capture_output=True,
@@ -89,8 +134,12 @@ class Bench:
             print(*details, file=log)
 
     def need_gpu(self):
-        if not any(device["usable"] for device in self.devices if device["device"].startswith("gpu")):
+        if not self.has_gpu:
             raise Skipped("no usable GPU")
+
+    @property
+    def has_gpu(self):
+        return any(device["usable"] for device in self.devices if device["device"].startswith("gpu"))
 
     @cached_property
     def devices(self):
@@ -101,8 +150,8 @@ class Bench:
         self.need_gpu()
         lines = "".join(f"{width} {height} {channels} 255 {op}\n" for width, height, channels, op in jobs)
         for line in output_of(self.build / "time-kernels", input=lines).splitlines():
-            time, moved, copy_rate = map(float, line.split())
-            yield time, moved / time * 1000 / copy_rate
+            took, moved, copy_rate = map(float, line.split())
+            yield took, moved / took * 1000 / copy_rate
 
     @cached_property
     def npp(self):
@@ -117,4 +166,4 @@ class Bench:
             != 0
         ):
             raise Skipped("NPP is not installed")
-        return {name: float(time) for name, time in map(str.split, output_of(program).splitlines())}
+        return {name: float(took) for name, took in map(str.split, output_of(program).splitlines())}

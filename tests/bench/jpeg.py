@@ -15,7 +15,7 @@ def jpeg_codec_beside_nvjpeg(bench):
     """The peer's figure is that of its quickest way."""
     bench.need_gpu()
     need("nvcc")
-    peer, photo = bench.build / "nvjpeg", bench.folder / bench.image("photo.jpg", 4000, 3000)
+    peer, photo = bench.build / "nvjpeg", bench.folder / bench.photo("photo.jpg")
     if subprocess.run(["nvcc", "-std=c++17", HERE / "nvjpeg.cu", "-lnvjpeg", "-o", peer]).returncode != 0:
         raise Skipped("nvJPEG is not installed")
     ours = dict(map(str.split, output_of(bench.build / "time-jpeg", photo).splitlines()))

@@ -13,16 +13,18 @@ from pathlib import Path
 
 import arrays
 import basics
+import commands
 import deep_zoom
 import everyday
 import formats
+import jobs
 import jpeg
 import other_peers
 import throughput
 import warm
 from harness import Bench, Skipped, row
 
-MODULES = [basics, formats, arrays, everyday, jpeg, throughput, warm, deep_zoom, other_peers]
+MODULES = [commands, throughput, warm, jobs, formats, jpeg, basics, everyday, arrays, deep_zoom, other_peers]
 
 
 def main():

@@ -1,41 +1,23 @@
 """Batches, the server and --auto."""
 
-import os
 import subprocess
 from contextlib import contextmanager
 
-from harness import ms, need, output_of, row, versus
-
-CORES = len(os.sched_getaffinity(0))
-
-
-def photos(bench, count, width=4000, height=3000):
-    """A folder of links to one JPEG."""
-    folder = bench.folder / f"photos{count}"
-    if not folder.exists():
-        folder.mkdir()
-        for number in range(count):
-            os.link(bench.folder / bench.image(f"photo{width}.jpg", width, height), folder / f"{number}.jpg")
-    (bench.folder / "results").mkdir(exist_ok=True)
-    return folder.name
-
-
-def across_cores(bench, folder, command, per_process):
-    (bench.folder / "peer.sh").write_text(f"cd {folder} && ls | xargs -P {CORES} -n {per_process} {command}")
-    return bench.command_ms("sh peer.sh", runs=1, VIPS_CONCURRENCY="1")
+from harness import CORES, KEEP_WARM, from_cold, need, output_of, row, versus
 
 
 def thumbnail_batches(bench):
     need("vipsthumbnail")
-    for count, width, height, side, target in (2000, 4000, 3000, 512, "6x"), (20000, 500, 375, 256, "5x"):
-        folder = photos(bench, count, width, height)
-        theirs = across_cores(bench, folder, f"vipsthumbnail --size {side} -o ../results/%s.jpg[Q=90]", count // 80)
-        for device in "cpu", "gpu":
-            if device == "gpu":
-                bench.need_gpu()
-            command = f"gpuimg thumbnail {side}x{side} --{device} --recursive --out-dir results/{device} {folder}"
-            work = f"{count:,} JPEGs of {width}x{height} to {side} px, --{device}"
-            versus(work, bench.command_ms(command, runs=1), "vipsthumbnail", theirs, target * (device == "gpu"))
+    for count, name, title, side in (2000, "photo.jpg", "12 MP", 512), (20000, "little.jpg", "500x375", 256):
+        folder, work = bench.photos(count, name), f"{count:,} JPEGs of {title} to {side} px"
+        peer = f"vipsthumbnail --size {side} -o ../results/%s.jpg[Q=90]"
+        theirs = bench.across_cores_ms(folder, peer, count // 80)
+        command = f"gpuimg thumbnail {side}x{side} --recursive {folder} --out-dir results/{folder}"
+        versus(f"{work}: --cpu", bench.command_ms(f"{command}-cpu --cpu", runs=1), "vipsthumbnail", theirs)
+        for way, variables in [("no server", {}), ("cold", KEEP_WARM)] if bench.has_gpu else []:
+            with from_cold(bench):
+                ours = bench.command_ms(f"{command}-{len(variables)}", runs=1, **variables)
+            versus(f"{work}: {way}", ours, "vipsthumbnail", theirs)
 
 
 def filter_batch(bench):
@@ -43,8 +25,8 @@ def filter_batch(bench):
     bench.need_gpu()
     # The peer is slow enough that one photo for each core shows its rate.
     script = "out=../results/$0; vips gaussblur $0 $out.v 8 && vips rank $out.v $out[Q=90] 7 7 24 && rm $out.v"
-    theirs = across_cores(bench, photos(bench, CORES), f"sh -c '{script}'", 1) * 200 / CORES
-    command = f"gpuimg blur 8 then median 3 --gpu --recursive --out-dir results {photos(bench, 200)}"
+    theirs = bench.across_cores_ms(bench.photos(CORES), f"sh -c '{script}'", 1) * 200 / CORES
+    command = f"gpuimg blur 8 then median 3 --gpu --recursive --out-dir results {bench.photos(200)}"
     peer = f"libvips, scaled from {CORES} photos"
     versus("200 photos of 12 MP, blur 8 then median 3, --gpu", bench.command_ms(command, runs=1), peer, theirs, "5x")
 
@@ -57,19 +39,6 @@ def server():
             yield
         finally:
             output_of("gpuimg", "serve", "--stop")
-
-
-def with_the_server(bench):
-    need("vips")
-    bench.need_gpu()
-    small, big = bench.image("small.pgm", 512, 512), bench.image("big.ppm", 8192, 8192)
-    with server():
-        time = bench.command_ms(f"gpuimg reflect -v --gpu {small} out.pgm", runs=100)
-        row("reflect --gpu with the server, 512x512 gray", ms(time), "", "", "5 ms")
-        ours, theirs = (
-            bench.command_ms(line) for line in (f"gpuimg blur 8 --gpu {big} out.ppm", f"vips gaussblur {big} out.ppm 8")
-        )
-        versus("blur 8 --gpu with the server, 8192x8192 RGB", ours, "libvips, default precision", theirs, "3x")
 
 
 def auto_grid(bench, title, runs):
@@ -124,4 +93,4 @@ def many_small_files(bench):
     )
 
 
-SECTIONS = [thumbnail_batches, filter_batch, with_the_server, auto_choices, many_small_files]
+SECTIONS = [thumbnail_batches, filter_batch, auto_choices, many_small_files]

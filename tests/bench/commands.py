@@ -1,0 +1,67 @@
+"""Everyday commands as people type them, on a real photograph, beside libvips and ImageMagick."""
+
+from typing import NamedTuple
+
+from harness import KEEP_WARM, MAGICK, from_cold, need, versus
+
+
+class Job(NamedTuple):
+    """In `vips`, the first {} is the input and the second the output."""
+
+    title: str
+    source: str
+    ours: str
+    vips: str
+    magick: str
+
+
+SHARPEN = "-1,-1,-1;-1,16,-1;-1,-1,-1"
+JOBS = [
+    Job("reflect -h, 512x384 PGM", "little.pgm", "reflect -h", "vips flip {} {} vertical", "-flip"),
+    Job("reflect -h, PPM", "photo.ppm", "reflect -h", "vips flip {} {} vertical", "-flip"),
+    Job("thumbnail 512x512, JPEG", "photo.jpg", "thumbnail 512x512", "vips thumbnail {} {} 512", "-thumbnail 512x512"),
+    Job("resize 50%, JPEG", "photo.jpg", "resize 50%", "vips resize {} {} 0.5", "-resize 50%"),
+    Job("rotate 90, JPEG", "photo.jpg", "rotate 90", "vips rot {} {} d90", "-rotate 90"),
+    Job("blur 8, JPEG", "photo.jpg", "blur 8", "vips gaussblur {} {} 8", "-blur 0x8"),
+    Job("resize 50%, PNG", "photo.png", "resize 50%", "vips resize {} {} 0.5", "-resize 50%"),
+    # The libvips project's own test. Its command has no chains, so the steps meet in files of its own format.
+    Job(
+        "crop, shrink, sharpen, TIFF",
+        "photo.tif",
+        f"shave 100x100 then resize 90% --filter bilinear then convolve '{SHARPEN}'",
+        "sh -c 'vips crop {} out.a.v 100 100 {width} {height} && vips resize out.a.v out.b.v 0.9 --kernel linear"
+        " && vips conv out.b.v {} sharpen.mat --precision integer'",
+        f"-shave 100x100 -filter triangle -resize 90% -define convolve:scale=! -morphology Convolve '3x3:{SHARPEN}'"
+        .replace(";", ","),
+    ),
+]
+
+
+def peers_ms(bench, job, source, result):
+    (bench.folder / "sharpen.mat").write_text("3 3 8 0\n" + SHARPEN.replace(",", " ").replace(";", "\n") + "\n")
+    width, height = (side - 200 for side in bench.photo_size)
+    is_jpeg = result.endswith(".jpg")
+    vips = job.vips.format(source, result + "[Q=90]" * is_jpeg, width=width, height=height)
+    magick = f"{MAGICK} {source} {job.magick} {'-quality 90' * is_jpeg} {result}"
+    return bench.command_ms(vips, runs=5), bench.command_ms(magick, runs=1)
+
+
+def commands_as_typed(bench):
+    need("vips", MAGICK)
+    for job in JOBS:
+        source = bench.photo(job.source)
+        result = "out" + source[-4:]
+        command = f"gpuimg {job.ours} {source} {result}"
+        vips, magick = peers_ms(bench, job, source, result)
+        times = {"--cpu": bench.command_ms(command + " --cpu")}
+        if bench.has_gpu:
+            with from_cold(bench):
+                times["cold"] = bench.command_ms(command, runs=1, **KEEP_WARM)
+                times["warm"] = bench.command_ms(command, runs=15, **KEEP_WARM)
+        for way, ours in times.items():
+            versus(f"{job.title}: {way}", ours, "libvips", vips)
+        way = list(times)[-1]
+        versus(f"{job.title}: {way}", times[way], "ImageMagick", magick)
+
+
+SECTIONS = [commands_as_typed]
