@@ -1,8 +1,9 @@
 """Everyday commands as people type them, on a real photograph, beside libvips and ImageMagick."""
 
+import os
 from typing import NamedTuple
 
-from harness import KEEP_WARM, MAGICK, from_cold, need, versus
+from harness import KEEP_WARM, MAGICK, Skipped, from_cold, need, output_of, versus
 
 
 class Job(NamedTuple):
@@ -46,6 +47,12 @@ def peers_ms(bench, job, source, result):
     return bench.command_ms(vips, runs=5), bench.command_ms(magick, runs=1)
 
 
+def check_server_is_used(command, bench):
+    timing = output_of("sh", "-c", f"{command} --time 2>&1", cwd=bench.folder, env=os.environ | KEEP_WARM)
+    if "through the server" not in timing:
+        raise Skipped("commands may not start a server here; 'gpuimg devices' says why")
+
+
 def commands_as_typed(bench):
     need("vips", MAGICK)
     for job in JOBS:
@@ -57,6 +64,7 @@ def commands_as_typed(bench):
         if bench.has_gpu:
             with from_cold(bench):
                 times["cold"] = bench.command_ms(command, runs=1, **KEEP_WARM)
+                check_server_is_used(command, bench)
                 times["warm"] = bench.command_ms(command, runs=15, **KEEP_WARM)
         for way, ours in times.items():
             versus(f"{job.title}: {way}", ours, "libvips", vips)
