@@ -23,19 +23,19 @@ def arrays_beside_cub_and_numpy(bench):
     ints = random.integers(-(2**31), 2**31, LENGTH, np.int32)
     floats, sparse, small = random.random(LENGTH, np.float32), ints * (ints & 1), ints.astype(np.uint8)
     sums = np.ones(LENGTH, np.int64)
-    for study, panel, kind, target, numpy_work in (
-        ("sum", "2^28 floats", "float32", "0.95x", floats.sum),
-        ("scan", "int32", "int32", None, lambda: np.cumsum(ints, dtype=np.int64, out=sums)),
-        ("compact", "int32", "int32", "0.95x", lambda: sparse[sparse != 0]),
-        ("sort", "int32", "int32", "0.95x", lambda: np.sort(ints)),
-        ("sort", "8-bit", "uint8", "2x", lambda: np.sort(small, kind="stable")),
+    for study, panel, kind, numpy_work in (
+        ("sum", "2^28 floats", "float32", floats.sum),
+        ("scan", "int32", "int32", lambda: np.cumsum(ints, dtype=np.int64, out=sums)),
+        ("compact", "int32", "int32", lambda: sparse[sparse != 0]),
+        ("sort", "int32", "int32", lambda: np.sort(ints)),
+        ("sort", "8-bit", "uint8", lambda: np.sort(small, kind="stable")),
     ):
         rows = [row for row in bench.study(study) if row["panel"].startswith(panel)]
         times = {row["method"]: row["median_ms"] for row in rows if row.get("length", LENGTH) == LENGTH}
-        if target and "cub" in times:
-            versus(f"{study} kernel, 2^28 {kind}", times["default"], "CUB", times["cub"], target)
+        if "cub" in times and study != "scan":  # the default scan is CUB's
+            versus(f"{study} kernel, 2^28 {kind}", times["default"], "CUB", times["cub"])
         if "CPU" in times:
-            versus(f"{study} on the CPU, 2^28 {kind}", times["CPU"], "NumPy", numpy_ms(numpy_work), "1x")
+            versus(f"{study} on the CPU, 2^28 {kind}", times["CPU"], "NumPy", numpy_ms(numpy_work))
 
 
 def other_charts(bench):

@@ -11,29 +11,26 @@ def kernel_ms(bench, op, channels=3):
     return time
 
 
-def everyday_kernels(bench):
-    targets = dict.fromkeys(["invert", "depth 65535", "gray", "crop 8000x8000+101+99", "pad 33"], "85%")
-    targets |= dict.fromkeys(["rotate 90", "transpose"], "70%")
-    others = ["histogram", "blur 8", "sharpen 1", "median 3", "median 20", "erode 1", "erode 200", "resize 200%"]
-    targets |= dict.fromkeys(others + ["threshold sauvola", "composite noise", "compare noise"], "")
-    for (op, target), (time, share) in zip(targets.items(), bench.kernels([(SIDE, SIDE, 3, op) for op in targets])):
-        row(f"{op} kernel, 8192x8192 RGB", ms(time), "device copy", f"{share:.0%}", target)
+def beside_a_copy(bench, ops, width=SIDE, height=SIDE, channels=3):
+    for op, (time, share) in zip(ops, bench.kernels([(width, height, channels, op) for op in ops])):
+        work = f"{op} kernel, {width}x{height} {'RGB' if channels == 3 else 'gray'}"
+        row(work, ms(time), "device copy", f"{share:.0%}")
 
 
-def layout_kernels(bench):
-    jobs = [
-        (SIDE, SIDE, "extent 9000x8000", "85%"),
-        (SIDE, SIDE, "tile 4096x4096", "85%"),
-        (SIDE, SIDE, "resize 150% --filter nearest", "85%"),
-        (SIDE, SIDE, "sobel", "80%"),
-        (7001, 9973, "rotate 90", "85%"),
-        *((7001, 9973, f"resize {size}", "40%") for size in ("25%", "50%", "90%", "200%")),
-    ]
-    times = bench.kernels([(width, height, 3, op) for width, height, op, _ in jobs])
-    for (width, height, op, target), (time, share) in zip(jobs, times):
-        row(f"{op} kernel, {width}x{height} RGB", ms(time), "device copy", f"{share:.0%}", target)
-    for name, op in ("rotate17", "rotate 17"), ("convolve", f"convolve {BINOMIAL}"):
-        versus(f"{op} kernel, 8192x8192 RGB", kernel_ms(bench, op), "NPP", bench.npp[name], "2x")
+def kernels_that_move_pixels(bench):
+    beside_a_copy(bench, ["crop 8000x8000+101+99", "pad 33", "extent 9000x8000", "tile 4096x4096", "append --across"])
+    beside_a_copy(bench, ["rotate 90", "transpose", "resize 150% --filter nearest"])
+    beside_a_copy(bench, ["rotate 90", *(f"resize {size}%" for size in (25, 37, 50, 90, 150, 200))], 7001, 9973)
+
+
+def kernels_that_map_pixels(bench):
+    beside_a_copy(bench, ["invert", "levels 10,200", "depth 65535", "gray", "channels rgba", "composite noise"])
+    beside_a_copy(bench, ["subtract noise", "multiply 1.5", "cast float32", "project max"])
+
+
+def filter_and_report_kernels(bench):
+    beside_a_copy(bench, ["blur 8", "sharpen 1", "median 3", "median 20", "erode 1", "erode 200", "sobel"])
+    beside_a_copy(bench, ["threshold sauvola", "histogram", "compare noise"])
 
 
 def filter_kernels_beside_npp(bench):
@@ -42,9 +39,11 @@ def filter_kernels_beside_npp(bench):
         ("Gaussian, 49 taps", "blur 6", 3),
         ("median 3x3", "median 1", 1),
         ("median 7x7", "median 3", 1),
+        ("rotate 17", "rotate 17", 3),
+        ("convolve 3x3", f"convolve {BINOMIAL}", 3),
     ):
         work = f"{name} kernel, 8192x8192 {'RGB' if channels == 3 else 'gray'}"
-        versus(work, kernel_ms(bench, op, channels), "NPP", bench.npp[op.replace(" ", "")], "4x")
+        versus(work, kernel_ms(bench, op, channels), "NPP", bench.npp[op.replace(" ", "").removesuffix(BINOMIAL)])
 
 
 def resize_kernel_beside_pytorch(bench):
@@ -61,24 +60,24 @@ def resize_kernel_beside_pytorch(bench):
         stop.record()
         stop.synchronize()
         times.append(start.elapsed_time(stop))
-    versus("bicubic resize to 1/4 kernel, 8192x8192 RGB", ours, "PyTorch, float32", sorted(times)[4], "6x")
+    versus("bicubic resize to 1/4 kernel, 8192x8192 RGB", ours, "PyTorch, float32", sorted(times)[4])
 
 
 def everyday_commands(bench):
     need("vips")
     rgb, gray = bench.image("big.ppm", SIDE, SIDE), bench.image("big.pgm", SIDE, SIDE)
     (bench.folder / "binomial.mat").write_text("3 3 16 0\n1 2 1\n2 4 2\n1 2 1\n")
-    for op, path, peer, target in (
-        ("resize 25%", rgb, "resize {} 0.25", "1.5x"),
-        ("median 3", gray, "rank {} 7 7 24", "3x"),
-        ("blur 8", rgb, "gaussblur {} 8 --precision float --min-ampl 0.001", "10x"),
-        ("rotate 90", rgb, "rot {} d90", "1.5x"),
-        ("rotate 17", rgb, "rotate {} 17 --interpolate bicubic", "2x"),
-        (f"convolve '{BINOMIAL}'", rgb, "conv {} binomial.mat --precision integer", "2x"),
+    for op, path, peer in (
+        ("resize 25%", rgb, "resize {} 0.25"),
+        ("median 3", gray, "rank {} 7 7 24"),
+        ("blur 8", rgb, "gaussblur {} 8 --precision float --min-ampl 0.001"),
+        ("rotate 90", rgb, "rot {} d90"),
+        ("rotate 17", rgb, "rotate {} 17 --interpolate bicubic"),
+        (f"convolve '{BINOMIAL}'", rgb, "conv {} binomial.mat --precision integer"),
     ):
         paths = f"{path} out{path[-4:]}"
         ours, theirs = bench.command_ms(f"gpuimg {op} --cpu {paths}"), bench.command_ms("vips " + peer.format(paths), 3)
-        versus(f"{op} --cpu, 8192x8192 {'RGB' if path == rgb else 'gray'}", ours, "libvips", theirs, target)
+        versus(f"{op} --cpu, 8192x8192 {'RGB' if path == rgb else 'gray'}", ours, "libvips", theirs)
 
 
 def chain_memory(bench):
@@ -87,18 +86,13 @@ def chain_memory(bench):
         bench.resident_mb(f"{chain} {bench.image(name, SIDE, height)} out.ppm")
         for name, height in (("short.ppm", 819), ("big.ppm", SIDE))
     )
-    row(
-        "five row ops --cpu, two threads, resident",
-        f"{tall:.0f} MB",
-        f"a tenth the height {short:.0f} MB",
-        "",
-        "128 MB",
-    )
+    row("five row ops --cpu, two threads, resident", f"{tall:.0f} MB", f"a tenth the height {short:.0f} MB", "")
 
 
 SECTIONS = [
-    everyday_kernels,
-    layout_kernels,
+    kernels_that_move_pixels,
+    kernels_that_map_pixels,
+    filter_and_report_kernels,
     filter_kernels_beside_npp,
     resize_kernel_beside_pytorch,
     everyday_commands,

@@ -34,16 +34,16 @@ def output_of(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
-def row(work, ours, peer, result, target=""):
-    print(f"| {work} | {ours} | {peer} | {result} | {target} |", flush=True)
+def row(work, ours, peer, result):
+    print(f"| {work} | {ours} | {peer} | {result} |", flush=True)
 
 
 def ms(value):
     return f"{value:.3g} ms" if value < 100 else f"{value:.0f} ms"
 
 
-def versus(work, ours, peer_name, theirs, target=""):
-    row(work, ms(ours), f"{peer_name} {ms(theirs)}", f"{theirs / ours:.2f}x", target)
+def versus(work, ours, peer_name, theirs):
+    row(work, ms(ours), f"{peer_name} {ms(theirs)}", f"{theirs / ours:.2f}x")
 
 
 @contextmanager

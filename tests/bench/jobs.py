@@ -58,7 +58,9 @@ def imagemagick_syntax(bench):
     with from_cold(bench):
         ours = bench.script_ms("gpuimg " + mogrify.format(bench.photos(500)), **KEEP_WARM)
         versus("gpuimg magick mogrify -thumbnail, 500 photos: cold", ours, "ImageMagick, scaled", their_batch)
-        versus("gpuimg magick -resize 50%: warm", bench.command_ms(f"gpuimg {resize}", **KEEP_WARM), "ImageMagick", theirs)
+        versus(
+            "gpuimg magick -resize 50%: warm", bench.command_ms(f"gpuimg {resize}", **KEEP_WARM), "ImageMagick", theirs
+        )
 
 
 SECTIONS = [three_sizes, webp_batch, colour_profile, contact_sheet, imagemagick_syntax]

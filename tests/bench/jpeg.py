@@ -5,9 +5,9 @@ import subprocess
 from harness import HERE, Skipped, need, output_of, versus
 
 WORKS = {
-    "decode-alone": ("Decoding a 12 MP JPEG on the card, with its upload", "3 ms"),
-    "decode-batch": ("The same in a batch", "0.6 ms"),
-    "encode-alone": ("Encoding 12 MP at quality 90 on the card, with its download", "2 ms"),
+    "decode-alone": "Decoding a 12 MP JPEG on the card, with its upload",
+    "decode-batch": "The same in a batch",
+    "encode-alone": "Encoding 12 MP at quality 90 on the card, with its download",
 }
 
 
@@ -20,9 +20,9 @@ def jpeg_codec_beside_nvjpeg(bench):
         raise Skipped("nvJPEG is not installed")
     ours = dict(map(str.split, output_of(bench.build / "time-jpeg", photo).splitlines()))
     theirs = [line.split() for line in output_of(peer, photo).splitlines()]
-    for work, (title, target) in WORKS.items():
+    for work, title in WORKS.items():
         time, way = min((float(time), way) for name, way, time in theirs if name == work)
-        versus(title, float(ours[work]), f"nvJPEG ({way})", time, target)
+        versus(title, float(ours[work]), f"nvJPEG ({way})", time)
 
 
 SECTIONS = [jpeg_codec_beside_nvjpeg]

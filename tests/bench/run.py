@@ -36,8 +36,8 @@ def main():
         os.environ["GPUIMG_KEEP_WARM"] = "0"  # only the sections that ask for a server start one
         bench = Bench(build, Path(folder))
         print("; ".join(device["name"] for device in bench.devices if device["usable"]), end="\n\n")
-        row("Work", "gpuimg", "Peer", "Result", "Target")
-        row(*["---"] * 5)
+        row("Work", "gpuimg", "Peer", "Result")
+        row(*["---"] * 4)
         for section in (section for module in MODULES for section in module.SECTIONS):
             if words and not any(word in section.__name__ for word in words):
                 continue

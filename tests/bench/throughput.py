@@ -28,7 +28,7 @@ def filter_batch(bench):
     theirs = bench.across_cores_ms(bench.photos(CORES), f"sh -c '{script}'", 1) * 200 / CORES
     command = f"gpuimg blur 8 then median 3 --gpu --recursive --out-dir results {bench.photos(200)}"
     peer = f"libvips, scaled from {CORES} photos"
-    versus("200 photos of 12 MP, blur 8 then median 3, --gpu", bench.command_ms(command, runs=1), peer, theirs, "5x")
+    versus("200 photos of 12 MP, blur 8 then median 3, --gpu", bench.command_ms(command, runs=1), peer, theirs)
 
 
 @contextmanager
@@ -61,7 +61,6 @@ def auto_grid(bench, title, runs):
         f"{sum(cell[0] for cell in cells)} of {len(cells)} within 25% or 2 ms",
         "the better device",
         f"worst {ratio:.2f}x, {name}",
-        "all",
     )
 
 
@@ -89,7 +88,6 @@ def many_small_files(bench):
         f"{peaks[1]:.0f} MB",
         f"5,000 files {peaks[0]:.0f} MB",
         "",
-        "flat",
     )
 
 

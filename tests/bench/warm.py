@@ -14,7 +14,12 @@ def first_command(bench):
         with from_cold(bench):
             times[keep_warm].append(bench.command_ms(command, runs=1, GPUIMG_KEEP_WARM=keep_warm))
     alone, starting = map(statistics.median, times.values())
-    row("the first thumbnail, starting the server", ms(starting), f"no server {ms(alone)}", f"{starting - alone:+.0f} ms")
+    row(
+        "the first thumbnail, starting the server",
+        ms(starting),
+        f"no server {ms(alone)}",
+        f"{starting - alone:+.0f} ms",
+    )
 
 
 def commands_in_a_script(bench):
