@@ -5,15 +5,16 @@ enum { LOOKUP_SIZE = 1 << LOOKUP_BITS, LONGEST_RUN = 15 };
 static HuffmanSymbol make_symbol(int code_bits, int meaning, bool is_dc) {
     int run = meaning >> 4, value_bits = meaning & 15;
     bool ends_block = !is_dc && value_bits == 0 && run != LONGEST_RUN;
-    return (HuffmanSymbol){(uint8_t)(code_bits + value_bits), (uint8_t)code_bits, (uint8_t)value_bits,
-                           (uint8_t)(ends_block ? END_OF_BLOCK : run + 1)};
+    return (HuffmanSymbol){(uint8_t)(code_bits + value_bits), (uint8_t)(ends_block ? END_OF_BLOCK : run + 1),
+                           (uint16_t)((1 << value_bits) - 1)};
 }
 
 static HuffmanSymbol make_group(const HuffmanTable *table, int bits) {
     HuffmanSymbol group = table->singles[bits];
     while (group.bits != 0 && group.advance <= GROUP_ADVANCE) {
         HuffmanSymbol next = table->singles[(int)((int64_t)bits << group.bits & (LOOKUP_SIZE - 1))];
-        if (next.bits == 0 || group.bits + next.code_bits > LOOKUP_BITS) break;
+        int code_bits = next.bits - __builtin_popcount(next.value_mask);
+        if (next.bits == 0 || group.bits + code_bits > LOOKUP_BITS) break;
         group.bits += next.bits;
         group.advance += next.advance;
     }
@@ -37,7 +38,7 @@ void huffman_build(HuffmanTable *table, const JpegDecodeCode *code, bool is_dc) 
 }
 
 const HuffmanSymbol *huffman_search(const HuffmanTable *table, uint64_t window) {
-    static const HuffmanSymbol invalid = {16, 16, 0, INVALID_CODE};
+    static const HuffmanSymbol invalid = {16, INVALID_CODE};
     int leading = (int)(window >> 48);
     for (int i = LOOKUP_BITS; i < 16; i++)
         if (leading < table->limits[i])

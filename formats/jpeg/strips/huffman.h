@@ -6,8 +6,8 @@
 /* A code word together with the value bits that follow it. */
 typedef struct {
     _Alignas(4) uint8_t bits; /* of both; 0 where a lookup does not hold the symbol */
-    uint8_t code_bits, value_bits;
-    uint8_t advance; /* how many of the block's coefficients it accounts for */
+    uint8_t advance;          /* how many of the block's coefficients it accounts for */
+    uint16_t value_mask;      /* as many ones as the value has bits */
 } HuffmanSymbol;
 
 enum {
@@ -42,10 +42,9 @@ static inline const HuffmanSymbol *huffman_find(const HuffmanTable *table, const
     return __builtin_expect(symbol->bits != 0, 1) ? symbol : huffman_search(table, window);
 }
 
-/* A value that starts with a 0 bit is negative. Signs are random, so there is no branch on them. */
-static inline int huffman_value(const HuffmanSymbol *symbol, uint64_t window) {
-    uint64_t value = window << symbol->code_bits;
-    int64_t if_negative = ~((int64_t)value >> 63);
-    int64_t size = (int64_t)((value ^ (uint64_t)if_negative) >> 1 >> (63 - symbol->value_bits));
-    return (int)((size ^ if_negative) - if_negative);
+/* `taken` ends with the symbol's bits. A value that starts with a 0 bit is negative. Signs are random, so there
+ * is no branch on them. */
+static inline int huffman_value(const HuffmanSymbol *symbol, uint64_t taken) {
+    int mask = symbol->value_mask, bits = (int)(taken & symbol->value_mask);
+    return bits - (mask & (2 * bits - mask) >> 31);
 }

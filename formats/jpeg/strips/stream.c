@@ -98,8 +98,8 @@ ALWAYS_INLINE unsigned take(BitReader *reader, const HuffmanTable *table, const 
                             int *value) {
     const HuffmanSymbol *symbol = huffman_find(table, lookup, reader->ahead);
     uint64_t window = peek(reader);
-    if (value) *value = huffman_value(symbol, window);
-    reader->ahead = window << symbol->bits;
+    reader->ahead = window << symbol->bits | window >> (-symbol->bits & 63);
+    if (value) *value = huffman_value(symbol, reader->ahead);
     reader->position += symbol->bits;
     return symbol->advance;
 }
