@@ -23,7 +23,8 @@ def webp_batch(bench):
     need("vipsthumbnail")
     count = 4 * CORES
     folder = bench.photos(count)
-    theirs = bench.across_cores_ms(folder, "vipsthumbnail --size 1600 -o ../results/%s.webp[Q=80,keep=none]", 4)
+    peer = f"vipsthumbnail --size 1600 -o {bench.folder}/results/%s.webp[Q=80,keep=none]"
+    theirs = bench.across_cores_ms(folder, peer, 4)
     words = f"thumbnail 1600x1600 --quality 80 --cpu --recursive --to results/our-{{name}}.webp {folder}"
     work = f"{count} JPEGs of 12 MP to WebP of 1600 px"
     versus(f"{work}: --cpu", bench.command_ms(f"gpuimg {words}", runs=1), "vipsthumbnail", theirs)

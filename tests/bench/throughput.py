@@ -10,7 +10,8 @@ def thumbnail_batches(bench):
     need("vipsthumbnail")
     for count, name, title, side in (2000, "photo.jpg", "12 MP", 512), (20000, "little.jpg", "500x375", 256):
         folder, work = bench.photos(count, name), f"{count:,} JPEGs of {title} to {side} px"
-        peer = f"vipsthumbnail --size {side} -o ../results/%s.jpg[Q=90]"
+        # vipsthumbnail takes a name that starts with a dot, even "../", for standard output.
+        peer = f"vipsthumbnail --size {side} -o {bench.folder}/results/%s.jpg[Q=90]"
         theirs = bench.across_cores_ms(folder, peer, count // 80)
         command = f"gpuimg thumbnail {side}x{side} --recursive {folder} --out-dir results/{folder}"
         versus(f"{work}: --cpu", bench.command_ms(f"{command}-cpu --cpu", runs=1), "vipsthumbnail", theirs)

@@ -1,6 +1,7 @@
 """Damaged JPEG files, and files that are read at several scales."""
 
 import io
+import os
 import struct
 import subprocess
 from pathlib import Path
@@ -93,3 +94,12 @@ def test_only_a_file_with_another_picture_is_not_replaced_in_place(cpu):
         Path("in.jpg").write_bytes(data)
         assert cpu.run("invert", "--in-place", "in.jpg").returncode == 0
         assert Path("in.jpg").read_bytes() == cpu("invert", "--format", "jpeg", data=data)
+
+
+def test_a_batch_counts_the_coefficients_that_progressive_files_hold(cpu):
+    """Each of these holds 54 MB, though it is decoded at an eighth of its size."""
+    names = [f"{number}.jpg" for number in range(4)]
+    Image.new("RGB", (3000, 3000), "teal").save(names[0], progressive=True, subsampling=0)
+    for name in names[1:]:
+        os.link(names[0], name)
+    assert cpu.peak_kb("thumbnail", "16x16", "--threads", 4, "--memory", 70, "--out-dir", "out", *names) < 90_000
