@@ -3,6 +3,7 @@
 #include <search.h>
 
 #include "cli/run/files/template.h"
+#include "formats/table.h"
 
 typedef struct {
     Run *run;
@@ -44,6 +45,32 @@ static Status list(const Settings *settings, const char *const *paths, int path_
     for (int i = 0; i < path_count; i++)
         TRY(input_list_add(inputs, paths[i], settings, error));
     return settings->files_from ? input_list_add_listed(inputs, settings, error) : STATUS_OK;
+}
+
+/* Goes by the inputs' names, as no file is open yet. One that tells nothing may be in any format. */
+static Status some_result_takes(const GivenOption *given, const Target *target, const InputList *inputs,
+                                Error *error) {
+    Status status = STATUS_OK;
+    for (int64_t i = 0; i < inputs->count; i++) {
+        const char *extension = extension_of(input_at(inputs, i).name);
+        if (!is_image_extension(extension)) return STATUS_OK;
+        bool is_replaced = target->naming == NAMED_AS_INPUT;
+        status = check_batch_option(
+            given, is_replaced ? write_format_named(extension) : batch_format_for(extension), error);
+        if (status == STATUS_OK) break;
+    }
+    return status;
+}
+
+/* A batch of mixed formats uses each option where it can. One that it can use nowhere is a mistake, such as
+ * --lossless for a folder of JPEG files. */
+static Status check_options_have_use(const Recipe *recipe, const InputList *inputs, Error *error) {
+    for (const Node *node = recipe->nodes; node < recipe->nodes + recipe->count; node++) {
+        if (node->kind != NODE_WRITE || node->target.format) continue;
+        for (int i = 0; i < node->target.options.count; i++)
+            TRY(some_result_takes(&node->target.options.given[i], &node->target, inputs, error));
+    }
+    return STATUS_OK;
 }
 
 static Status protect_what_is_read(Run *run, const InputList *inputs, Error *error) {
@@ -121,6 +148,7 @@ static Status gather(Gathering *gathering, const char *const *paths, int path_co
     TRY(study_targets(run->recipe, gathering->inputs, &gathering->path, error));
     if (recipe_input(run->recipe) != NO_NODE)
         TRY(list(run->settings, paths, path_count, gathering->inputs, error));
+    TRY(check_options_have_use(run->recipe, gathering->inputs, error));
     if (recipe_is_batch(run->recipe)) TRY(claim_results(gathering, error));
     /* This comes last, so that a clash between two shards is found by both. */
     input_list_keep_shard(gathering->inputs, run->settings->shard);

@@ -1,4 +1,5 @@
-/* What happens before any image is read: the inputs are listed, and the names of their results are checked. */
+/* What happens before any image is read: the inputs are listed, and their results' names and options are
+ * checked. */
 #pragma once
 
 #include "cli/run/state.h"

@@ -160,3 +160,12 @@ def test_files_get_every_page_although_a_report_fails_one(cpu):
     words = "convert --to out.pam also compare first.pam --max-diff 0 all.pam".split()
     assert "--max-diff" in cpu.refusal(*words)
     assert Path("out.pam").read_bytes() == cpu("convert", "--format", "pam", "all.pam")
+
+
+def test_an_option_that_no_result_of_a_batch_can_use_is_refused(cpu):
+    make("a.jpg", "b.png", "c.webp")
+    before = contents()
+    assert "cannot use --lossless" in cpu.refusal("invert", "--lossless", "--in-place", "a.jpg", "b.png", status=2)
+    assert contents() == before
+    cpu("invert", "--progressive", "--plain", "--dpi", 72, "--out-dir", "out", "b.png", "a.jpg")
+    assert Image.open("out/a.jpg").info["progressive"]

@@ -75,6 +75,11 @@ static Status check_options(const FormatOptions *options, const WriteFormat *for
     return format_options_parse(options, metadata_options, &(MetadataChoice){0}, error);
 }
 
+Status check_batch_option(const GivenOption *given, const WriteFormat *format, Error *error) {
+    bool suits_all = option_named(metadata_options, given->name) || strcmp(given->name, "plain") == 0;
+    return suits_all ? STATUS_OK : check_option(given, format, error);
+}
+
 Status check_unused_options(const FormatOptions *options, Error *error) {
     return check_options(options, NULL, error);
 }

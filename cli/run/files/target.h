@@ -24,6 +24,9 @@ typedef struct {
 /* Chooses the format, and finds the usage errors in the name and the options. It touches no file. */
 Status target_resolve(Target *target, Error *error);
 
+/* For a target that follows its inputs' formats: fails if `format` cannot use the option. */
+Status check_batch_option(const GivenOption *given, const WriteFormat *format, Error *error);
+
 /* Checks options for a chain that writes nothing: some format must accept each. */
 Status check_unused_options(const FormatOptions *options, Error *error);
 
