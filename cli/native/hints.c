@@ -31,7 +31,6 @@ static const struct {
     {"auto-orient", "convert"},
     {"autorot", "convert"},
     {"extract_area", "crop"},
-    {"shave", "crop"},
     {"smartcrop", "thumbnail --cover"},
     {"find_trim", "trim"},
     {"border", "pad"},

@@ -9,7 +9,10 @@ static bool scan_aspect_side(const char **text, double *side) {
 
 static Status parse_kept(const Option *option, const char *text, void *field, Error *error) {
     CropParams *params = field;
-    if (!strchr(text, ':')) return parse_rectangle(option, text, &params->kept, error);
+    if (!strchr(text, ':'))
+        return parse_rectangle(option, text, &params->kept, error) == STATUS_OK
+                   ? STATUS_OK
+                   : FAIL_USAGE(error, "%s, or a size alone, or an aspect ratio such as 16:9", error->cause);
     double width = 0, height = 0;
     if (!scan_aspect_side(&text, &width) || *text++ != ':' || !scan_aspect_side(&text, &height) ||
         (*text && parse_offset(option, text, &params->kept.at, error) != STATUS_OK))
