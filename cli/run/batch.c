@@ -17,6 +17,8 @@ typedef struct {
     Status worst;
 } Batch;
 
+/* Counts one input. A status above STATUS_FAILED holds for the whole command, so it ends the batch, and what
+ * fails after it is not shown. */
 static void record(Batch *batch, bool skipped, Status status, const Error *error) {
     const Run *run = batch->run;
     Totals *totals = run->totals;

@@ -6,8 +6,8 @@
 
 typedef struct {
     int64_t total, taken;
-    int64_t fair_share; /* a lane that has needed more than this frees its buffers afterwards */
-    int64_t tickets_given, ticket_due;
+    int64_t fair_share;                /* a lane that has needed more than this frees its buffers afterwards */
+    int64_t tickets_given, ticket_due; /* number the requests, so that small ones cannot starve a large one */
     pthread_mutex_t lock;
     pthread_cond_t changed;
 } Budget;

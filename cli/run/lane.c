@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+/* Every lane is allocated as one of these, so that it can join the list. */
 typedef struct SpareLane SpareLane;
 struct SpareLane {
     Lane lane;

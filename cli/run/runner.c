@@ -51,6 +51,7 @@ static Status make_result_folders(const Recipe *recipe, Error *error) {
     return status;
 }
 
+/* Passes a status on, after showing it if it is a failure. */
 static Status shown(const Run *run, Status status, const Error *error) {
     if (status != STATUS_OK) run->observer->failure(error);
     return status;

@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 #include "ops/engine/operand.h"
-#include "ops/engine/pass.h"
+#include "ops/engine/pass_run.h"
 #include "ops/engine/planner.h"
 #include "ops/engine/whole.h"
 
+/* Gives room for a whole image, in the one of the two stored buffers that does not hold the last. */
 static Status take_room(Executor *executor, const Shape *shape, uint8_t **room, Error *error) {
-    Buffer *buffer = &executor->stored[executor->stored_turn ^= 1];
+    Buffer *buffer = &executor->stored[executor->last_stored ^= 1];
     buffer->memory = executor->backend->memory;
     timeline_enter(executor->timeline, PHASE_START_UP);
     TRY(buffer_reserve(buffer, image_bytes(shape), error));
@@ -115,7 +116,7 @@ static Status run_to_last_pass(Executor *executor, Pass *pass, Error *error) {
 static Status reach_last_pass(Executor *executor, Plan *plan, RowReader *reader, Pass *pass, Error *error) {
     TRY(begin_run(executor, error));
     *pass = (Pass){.plan = plan, .first = plan->stages_run, .stored_in = plan->stored};
-    if (!plan->stored) executor->stored_turn = 0;
+    if (!plan->stored) executor->last_stored = 0;
     if (!plan->stored && (plan->count == 0 || op_has_input(plan->stages[0].op))) {
         pass->stored_in = reader->stored;
         pass->reader = reader->stored ? NULL : reader;
@@ -143,7 +144,8 @@ Status executor_run(Executor *executor, Plan *plan, RowReader *reader, RowWriter
 Status executor_store(Executor *executor, Plan *plan, RowReader *reader, Buffer *result, Error *error) {
     Pass pass;
     TRY(reach_last_pass(executor, plan, reader, &pass, error));
-    Buffer *last = &executor->stored[executor->stored_turn], spare = *result;
+    /* A whole-image op at the plan's end has already stored the result, so the buffers change owners. */
+    Buffer *last = &executor->stored[executor->last_stored], spare = *result;
     if (pass.first == pass.end && pass.stored_in && pass.stored_in == last->data) {
         *result = *last;
         *last = spare;

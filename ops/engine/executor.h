@@ -22,7 +22,7 @@ typedef struct {
     Buffer tables[MAX_STAGES];
     const uint8_t *operands[MAX_STAGES]; /* where each stage's operand lies on the device */
     Buffer stored[2];                    /* images between passes go into these, in turn */
-    int stored_turn;
+    int last_stored;                     /* the one that was taken last */
 } Executor;
 
 /* These functions ignore `reader`, which may then be NULL, if the plan starts with a source or a collector. */

@@ -1,4 +1,4 @@
-/* One sweep of bands through some stages of a plan. Private to the executor. */
+/* Some stages of a plan, through which bands of rows stream without a stop. Private to the executor. */
 #pragma once
 
 #include "ops/engine/executor.h"
@@ -24,5 +24,3 @@ static inline const void *table_on_device(const Executor *executor, const Plan *
     const void *table = plan->stages[index].table;
     return table && executor->backend->staging ? executor->tables[index].data : table;
 }
-
-Status pass_run(const Pass *pass, Executor *executor, Error *error);

@@ -12,7 +12,7 @@
 /* In place of a frame's number, before an op that makes several images has been split into them. */
 enum { ALL_FRAMES = -1 };
 
-static Status run_branch(Image *image, int node, int64_t frame, Picture from, Error *error);
+static Status run_branch(Image *image, int node, int64_t frame, BranchInput from, Error *error);
 
 Readers wanted_readers(const Job *job, int node) {
     Readers readers;
@@ -23,7 +23,7 @@ Readers wanted_readers(const Job *job, int node) {
 }
 
 /* A plan is too large for the stack of a deep tree. Call close_branch() whatever the result. */
-static Status open_branch(Image *image, Picture from, Branch **opened, Error *error) {
+static Status open_branch(Image *image, BranchInput from, Branch **opened, Error *error) {
     const Run *run = image->lane->run;
     timeline_enter(run->timeline, PHASE_PLAN);
     Branch *branch = *opened = calloc(1, sizeof *branch);
@@ -48,35 +48,36 @@ static Status plan_upright(Branch *branch, Error *error) {
 }
 
 /* Executes the branch so far, and describes its result, which lies in `buffer`. */
-static Status store(Branch *branch, Buffer *buffer, Picture *stored, Error *error) {
+static Status store(Branch *branch, Buffer *buffer, BranchInput *stored, Error *error) {
     TRY(branch_start(branch, NULL, error));
     TRY(branch_store(branch, buffer, error));
-    *stored = (Picture){branch->plan.shape, &branch->plan.metadata, .stored = buffer};
+    *stored = (BranchInput){branch->plan.shape, &branch->plan.metadata, .stored = buffer};
     return STATUS_OK;
 }
 
-static Status run_each(Image *image, const Readers *readers, Picture picture, Error *error) {
+static Status run_each(Image *image, const Readers *readers, BranchInput input, Error *error) {
     for (int i = 0; i < readers->count; i++)
-        TRY(run_branch(image, readers->nodes[i], ALL_FRAMES, picture, error));
+        TRY(run_branch(image, readers->nodes[i], ALL_FRAMES, input, error));
     return STATUS_OK;
 }
 
 /* Starts a branch at `node` for each image that its op makes. */
 static Status split_into_frames(Branch *branch, int node, Error *error) {
     Step step = node_at(branch->image->job, node)->step;
-    Picture picture = branch->from;
-    if (op_has_input(step.op)) TRY(store(branch, &branch->image->lane->split[node], &picture, error));
-    int64_t count = step.op->count_frames(step.params, &picture.shape);
+    BranchInput input = branch->from;
+    if (op_has_input(step.op)) TRY(store(branch, &branch->image->lane->split[node], &input, error));
+    int64_t count = step.op->count_frames(step.params, &input.shape);
     const Observer *observer = branch->image->lane->run->observer;
     bool shows_progress = step.op->kind == OP_SOURCE && count > 1 && observer->progress;
     for (int64_t frame = 0; frame < count; frame++) {
         if (shows_progress) observer->progress(COUNTING_FRAMES, frame, count);
         branch->image->shows_rows &= !shows_progress;
-        TRY(run_branch(branch->image, node, frame, picture, error));
+        TRY(run_branch(branch->image, node, frame, input, error));
     }
     return STATUS_OK;
 }
 
+/* If a decoder has shrunk the image, the op that reads it is the thumbnail that asked for that. */
 static Status plan_op(Branch *branch, int node, Error *error) {
     const Recipe *recipe = branch->image->lane->run->recipe;
     Step step = recipe_step(recipe, node);
@@ -86,6 +87,7 @@ static Status plan_op(Branch *branch, int node, Error *error) {
     return plan_decoded_thumbnail(&branch->plan, &step, branch->from.full, branch->from.orientation, error);
 }
 
+/* Plans each node from `node` on, until a leaf or a fork has the plan run. `frame` is for the first of them. */
 static Status follow(Branch *branch, int node, int64_t frame, Error *error) {
     const Job *job = branch->image->job;
     /* A thumbnail of a shrunken image turns it afterwards, when it is smaller still. */
@@ -100,15 +102,15 @@ static Status follow(Branch *branch, int node, int64_t frame, Error *error) {
         if (at->step.op->report) return end_in_report(branch, at->step.op, error);
         Readers readers = wanted_readers(job, node);
         if (readers.count != 1) {
-            Picture picture;
-            TRY(store(branch, &branch->image->lane->shared[node], &picture, error));
-            return run_each(branch->image, &readers, picture, error);
+            BranchInput input;
+            TRY(store(branch, &branch->image->lane->shared[node], &input, error));
+            return run_each(branch->image, &readers, input, error);
         }
         node = readers.nodes[0];
     }
 }
 
-static Status run_branch(Image *image, int node, int64_t frame, Picture from, Error *error) {
+static Status run_branch(Image *image, int node, int64_t frame, BranchInput from, Error *error) {
     Branch *branch = NULL;
     Status status = open_branch(image, from, &branch, error);
     if (status == STATUS_OK) status = follow(branch, node, frame, error);
@@ -116,8 +118,9 @@ static Status run_branch(Image *image, int node, int64_t frame, Picture from, Er
     return status;
 }
 
+/* A decoder gives its rows once, so they are stored for its several readers. */
 static Status share(Branch *branch, int node, const Readers *readers, Error *error) {
-    Picture from = branch->from, stored;
+    BranchInput from = branch->from, stored;
     if (from.full.width == 0) TRY(plan_upright(branch, error));
     TRY(store(branch, &branch->image->lane->shared[node], &stored, error));
     stored.full = from.full;
@@ -125,10 +128,10 @@ static Status share(Branch *branch, int node, const Readers *readers, Error *err
     return run_each(branch->image, readers, stored, error);
 }
 
-Status run_readers(Image *image, int node, const Readers *readers, Picture picture, Error *error) {
-    if (readers->count == 1 || picture.stored) return run_each(image, readers, picture, error);
+Status run_readers(Image *image, int node, const Readers *readers, BranchInput input, Error *error) {
+    if (readers->count == 1 || input.stored) return run_each(image, readers, input, error);
     Branch *branch = NULL;
-    Status status = open_branch(image, picture, &branch, error);
+    Status status = open_branch(image, input, &branch, error);
     if (status == STATUS_OK) status = share(branch, node, readers, error);
     close_branch(branch);
     return status;
@@ -136,7 +139,7 @@ Status run_readers(Image *image, int node, const Readers *readers, Picture pictu
 
 Status run_made_images(Image *image, Error *error) {
     Step step = node_at(image->job, image->job->root)->step;
-    Picture nothing = {0};
+    BranchInput nothing = {0};
     if (step.op->kind == OP_COLLECTOR) {
         if (!step.operand || step.operand->count == 0)
             return FAIL(error, "there is no image to %s", step.op->name);

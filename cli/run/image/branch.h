@@ -3,7 +3,7 @@
  * device, and each reader starts a branch from that. */
 #pragma once
 
-#include "cli/run/image/picture.h"
+#include "cli/run/image/branch_state.h"
 
 typedef struct {
     int count;
@@ -13,8 +13,8 @@ typedef struct {
 /* Lists the nodes that take their images from `node`, but for those that --skip-existing has made needless. */
 Readers wanted_readers(const Job *job, int node);
 
-/* Sends `picture`, which is the result of `node`, to some of that node's readers. */
-Status run_readers(Image *image, int node, const Readers *readers, Picture picture, Error *error);
+/* Sends `input`, which is the result of `node`, to some of that node's readers. */
+Status run_readers(Image *image, int node, const Readers *readers, BranchInput input, Error *error);
 
 /* Runs a job whose root is a source or a collector, for each image that it makes. */
 Status run_made_images(Image *image, Error *error);

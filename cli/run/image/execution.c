@@ -24,9 +24,8 @@ static bool is_plain_operand(const Job *job) {
     return node_at(job, recipe_next_reader(job->lane->run->recipe, job->root, job->root))->kind == NODE_KEEP;
 }
 
-/* Returns 0 unless the card can decode the picture's format. A pipe's length is guessed from the picture's
- * size. */
-static int64_t bytes_to_decode(const Picture *from) {
+/* Returns 0 unless the card can decode the input's format. A pipe's length is guessed from the image's size. */
+static int64_t bytes_to_decode(const BranchInput *from) {
     enum { PIXELS_A_BYTE = 3 };
     if (!from->decoder || !from->decoder->format->offer_to_device) return 0;
     int64_t pixels = max64(from->full.width * from->full.height, from->shape.width * from->shape.height);
@@ -37,7 +36,7 @@ static Status choose_executor(Branch *branch, const WriteFormat *format, Error *
     const Job *job = branch->image->job;
     Lane *lane = branch->image->lane;
     Run *run = lane->run;
-    const Picture *from = &branch->from;
+    const BranchInput *from = &branch->from;
     const Backend *backend = &run->device->cpu;
     branch->executor = &lane->on_cpu;
     if (is_plain_operand(job)) return STATUS_OK;
@@ -86,7 +85,7 @@ static Status decode_on_card(Branch *branch, Error *error) {
 
 static void hold_memory(Branch *branch) {
     Job *job = branch->image->job;
-    const Picture *from = &branch->from;
+    const BranchInput *from = &branch->from;
     if (!job->budget) return;
     /* A plan may need all of its input at once, and some formats hold the whole result. */
     int64_t bytes = image_bytes(&from->shape) + (from->decoder ? from->decoder->held_bytes : 0) +
@@ -105,7 +104,7 @@ static void tell_rows(void *watcher, int64_t rows, int64_t height) {
 }
 
 Status branch_start(Branch *branch, const WriteFormat *format, Error *error) {
-    const Picture *from = &branch->from;
+    const BranchInput *from = &branch->from;
     hold_memory(branch);
     TRY(choose_executor(branch, format, error));
     bool shows_rows =

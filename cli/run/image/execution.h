@@ -2,7 +2,7 @@
  * such a codec declines goes to the format's library, with the same result. */
 #pragma once
 
-#include "cli/run/image/picture.h"
+#include "cli/run/image/branch_state.h"
 
 /* Chooses the device and readies the input, setting `executor` and `reader`. `format` is that of the result, or
  * NULL. The functions below come after it. */

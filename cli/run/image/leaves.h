@@ -1,7 +1,7 @@
 /* The three ways in which a branch ends. Each runs what has been planned. */
 #pragma once
 
-#include "cli/run/image/picture.h"
+#include "cli/run/image/branch_state.h"
 
 /* Writes the image to the target of `node`, a NODE_WRITE. */
 Status end_in_file(Branch *branch, int node, Error *error);

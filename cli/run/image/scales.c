@@ -5,13 +5,13 @@
 
 enum { FULL_SCALE = 8 };
 
-static Picture input_picture(const Image *image, const Shape *shape, const Metadata *metadata) {
+static BranchInput root_input(const Image *image, const Shape *shape, const Metadata *metadata) {
     bool turns = node_at(image->job, image->job->root)->reading.turns_upright;
-    return (Picture){*shape, metadata, .orientation = turns ? metadata->orientation : 0};
+    return (BranchInput){*shape, metadata, .orientation = turns ? metadata->orientation : 0};
 }
 
 /* Lists the wanted readers of the root that take the image at `eighths` of its size. */
-static Readers readers_at_scale(const Job *job, const Picture *whole, int eighths) {
+static Readers readers_at_scale(const Job *job, const BranchInput *whole, int eighths) {
     Readers all = wanted_readers(job, job->root), some = {0};
     for (int i = 0; i < all.count; i++) {
         const Node *node = node_at(job, all.nodes[i]);
@@ -24,7 +24,7 @@ static Readers readers_at_scale(const Job *job, const Picture *whole, int eighth
 }
 
 Status run_decoded_image(Image *image, Decoder *decoder, Error *error) {
-    Picture whole = input_picture(image, &decoder->rows.shape, &decoder->metadata);
+    BranchInput whole = root_input(image, &decoder->rows.shape, &decoder->metadata);
     whole.decoder = decoder;
     int readers_left = wanted_readers(image->job, image->job->root).count;
     bool is_first = true;
@@ -35,21 +35,21 @@ Status run_decoded_image(Image *image, Decoder *decoder, Error *error) {
         if (is_first && readers_left > 0) TRY(decoder_allow_rewind(decoder, error));
         if (!is_first) TRY(decoder_rewind(decoder, error));
         is_first = false;
-        Picture picture = whole;
+        BranchInput input = whole;
         if (eighths < FULL_SCALE) {
             TRY(decoder_shrink(decoder, eighths, error));
-            picture.shape = decoder->rows.shape;
-            picture.full = size_of(&whole.shape);
+            input.shape = decoder->rows.shape;
+            input.full = size_of(&whole.shape);
         }
-        TRY(run_readers(image, image->job->root, &readers, picture, error));
+        TRY(run_readers(image, image->job->root, &readers, input, error));
     }
     return STATUS_OK;
 }
 
 Status run_held_image(Image *image, const Shape *shape, const Metadata *metadata, const Buffer *pixels,
                       Error *error) {
-    Picture picture = input_picture(image, shape, metadata);
-    picture.stored = pixels;
+    BranchInput input = root_input(image, shape, metadata);
+    input.stored = pixels;
     Readers readers = wanted_readers(image->job, image->job->root);
-    return run_readers(image, image->job->root, &readers, picture, error);
+    return run_readers(image, image->job->root, &readers, input, error);
 }

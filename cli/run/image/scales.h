@@ -2,7 +2,7 @@
  * the readers are grouped by the scale that they want, and the image is decoded once for each group. */
 #pragma once
 
-#include "cli/run/image/picture.h"
+#include "cli/run/image/branch_state.h"
 
 /* For the decoder's current image. */
 Status run_decoded_image(Image *image, Decoder *decoder, Error *error);

@@ -1,4 +1,4 @@
-/* The two things that an image's way through a tree is made of. */
+/* A branch and its input, which all files of this folder share. branch.h says what a branch is for. */
 #pragma once
 
 #include "cli/run/state.h"
@@ -16,12 +16,12 @@ typedef struct {
     const Buffer *stored; /* in the memory of either device, for any number of branches */
     int orientation;      /* as in EXIF: the turn that each branch must still make; 0 for none */
     Size full;            /* the size before a decoder shrank it; zeros if none did */
-} Picture;
+} BranchInput;
 
 /* A straight run of nodes, which is planned and executed as one. It ends at a leaf, or where the tree forks. */
 typedef struct {
     Image *image;
-    Picture from;
+    BranchInput from;
     Plan plan;
 
     /* Set by branch_start(). */
