@@ -15,7 +15,7 @@ from PIL import Image
 OPS = """thumbnail 30x30; thumbnail 90x; thumbnail 200x200; thumbnail 20x30 --cover; resize 70%; rotate 90; rotate 13;
 reflect -v; blur 1; gray; invert; normalize; trim --fuzz 20%; pad 3 --color red; extent 50x40; median 1; depth 1000;
 composite logo.png --at +2+3; convert; crop 1:1""".split(";")
-ENDINGS = ["jpg", "jpg --quality 40", "png", "pam", "ppm --background blue", "tif", "npy"]
+ENDINGS = ["jpg", "jpg --quality 40", "png", "pam", "ppm --background blue", "tif --unscaled", "npy --unscaled"]
 
 
 def make_inputs():
