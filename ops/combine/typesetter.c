@@ -6,6 +6,7 @@
 #include <pango/pangoft2.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ops/core/library.h"
@@ -49,7 +50,11 @@ static void prefer_file(FcPattern *pattern, gpointer path) {
 }
 
 static Status choose_file(Typesetter *typesetter, const char *path, Error *error) {
-    if (access(path, R_OK) != 0) return FAIL(error, "cannot read the font %s: %s", path, strerror(errno));
+    struct stat facts;
+    if (access(path, R_OK) != 0 || stat(path, &facts) != 0)
+        return FAIL(error, "cannot read the font %s: %s", path, strerror(errno));
+    /* Fontconfig would search a folder, and wait for ever on a pipe. */
+    if (!S_ISREG(facts.st_mode)) return FAIL(error, "%s is not a font file", path);
     FcConfig *config = pango.FcInitLoadConfigAndFonts();
     if (!config) return FAIL_MEMORY(error);
     pango.FcConfigAppFontAddFile(config, (const FcChar8 *)path);

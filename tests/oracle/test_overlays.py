@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from conftest import needs
 from images import LAYOUTS, as_rgba16, assert_close, assert_same, magick, noise, to_pam, transform, transform_all
 from PIL import Image
@@ -105,6 +106,7 @@ def test_text_without_ink_changes_nothing(cpu):
         (["a", "--font", "DejaVu Sans Nonsense"], 1, "'DejaVu Sans Nonsense'"),
         (["a", "--font", "fonts/missing.ttf"], 1, "fonts/missing.ttf: No such file"),
         (["a", "--font", "in.pam"], 1, "in.pam is not a font"),
+        (["a", "--font", "./"], 1, "./ is not a font"),
         (["a\U0010fffd"], 1, "U+10FFFD"),
         (["caf\udce9"], 2, "not valid UTF-8"),
         (["wide" * 100, "--size", "9000"], 2, "too long"),
@@ -114,3 +116,13 @@ def test_text_that_cannot_be_drawn_is_refused(cpu, words, status, message):
     Path("in.pam").write_bytes(to_pam(noise(9, 9, 1)))
     assert message in cpu.refusal("text", *words, "in.pam", "out.pam", status=status)
     assert not Path("out.pam").exists()
+
+
+@pytest.mark.parametrize("opacity", ["100%", "50%"])
+def test_a_channel_of_data_is_not_taken_for_alpha(gpuimg, opacity):
+    back = noise(29, 23, 4)
+    tifffile.imwrite("back.tif", back, photometric="rgb", extrasamples=["unspecified"])
+    Path("front.pam").write_bytes(to_pam(noise(29, 23, 4, seed=1)))
+    words = f"composite front.pam --opacity {opacity}"
+    gpuimg(*words.split(), "back.tif", "out.tif")
+    assert_close(tifffile.imread("out.tif"), np.dstack([transform(gpuimg, words, back[..., :3]), back[..., 3]]), 0)
