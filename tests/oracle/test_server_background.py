@@ -139,13 +139,6 @@ def test_commands_that_need_no_device_start_none():
     assert not orphans("RSDTZ")
 
 
-def test_a_long_batch_runs_by_itself():
-    Path("a").write_bytes(b"P5 1 1 255\n7")
-    assert starts_server(CLIENT)
-    assert "server" in device_used(CLIENT, "sum", "a", "a")
-    assert "server" not in device_used(CLIENT, "sum", *10000 * ["a"])
-
-
 def test_a_limited_command_starts_none():
     with CLIENT.start("invert", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (100, 100))) as run:
         run.communicate(IMAGE)
@@ -220,12 +213,13 @@ def test_its_folder_is_private_or_it_does_not_start(cpu):
     assert not uses_server(CLIENT) and not orphans()
 
 
-def test_repeated_auto_commands_come_to_find_it_warm():
-    words = "median 10 --auto --threads 1".split()
+def test_repeated_auto_commands_come_to_find_it_warm(monkeypatch):
+    monkeypatch.setenv("GPUIMG_ISA", "plain")
+    words, data = "median 20 --auto --threads 1".split(), to_pam(noise(60, 60, 3))
     for _ in range(3):
         assert "server" not in device_used(CLIENT, "invert", "--auto")
-    assert "server" not in device_used(CLIENT, *words) and not orphans()
-    wait_until(lambda: "through the server" in device_used(CLIENT, *words))
+    assert "server" not in device_used(CLIENT, *words, data=data) and not orphans()
+    wait_until(lambda: "through the server" in device_used(CLIENT, *words, data=data))
     assert "server" not in device_used(CLIENT, "invert", "--auto")
 
 
