@@ -111,6 +111,7 @@ static Status paint_frame(GifDecoder *decoder, Error *error) {
     const GifImageDesc *frame = &decoder->gif->Image;
     const ColorMapObject *palette = frame->ColorMap ? frame->ColorMap : decoder->gif->SColorMap;
     if (!palette) return FAIL(error, "damaged GIF: a frame has no palette");
+    decoder->canvas.base.metadata.palette_size = palette->ColorCount;
     if (frame->Width == 0 || frame->Height == 0) return FAIL(error, "damaged GIF: a frame has no pixels");
     for (size_t pass = 0; pass < (frame->Interlace ? COUNT_OF(interlaced) : 1); pass++)
         for (int y = interlaced[pass].first; y < frame->Height;

@@ -100,6 +100,13 @@ static void describe(png_structp png, png_infop info, bool wants_indices, PngHea
     if (type == PNG_COLOR_TYPE_PALETTE && !is_index) read_palette(png, info, header);
 }
 
+static int palette_size(png_structp png, png_infop info) {
+    int type = png_get_color_type(png, info), bits = png_get_bit_depth(png, info), count = 0;
+    png_colorp colors = NULL;
+    if (type == PNG_COLOR_TYPE_PALETTE) png_get_PLTE(png, info, &colors, &count);
+    return type == PNG_COLOR_TYPE_GRAY && bits <= 8 ? 1 << bits : count;
+}
+
 static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     if (setjmp(png_jmpbuf(png)) != 0) return STATUS_FAILED;
     png_set_read_fn(png, reading, read_bytes);
@@ -111,6 +118,7 @@ static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     if (reading->decoder->hides_images)
         TRY(decoder_warn(reading->decoder, reading->error,
                          "it is an animated PNG, and only one image is read"));
+    reading->decoder->metadata.palette_size = palette_size(png, info);
     return STATUS_OK;
 }
 

@@ -21,7 +21,8 @@ static const Option options[] = {
 
 typedef struct {
     int64_t columns, label_height;
-    Size cell, pitch, whole;
+    Size whole;
+    Placement *cells; /* the room for each image, on the shelf of its row */
 } Grid;
 
 static Status check(const void *values, Error *error) {
@@ -40,20 +41,49 @@ static void release(void *params) {
     typesetter_close(((MontageParams *)params)->typesetter);
 }
 
-static Grid plan_grid(const MontageParams *params, const Operand *operand) {
-    int64_t count = operand->count;
-    Size largest = largest_size(operand);
-    Grid grid = {params->columns};
-    if (grid.columns == 0)
-        grid.columns = params->rows ? ceil_div(count, params->rows) : (int64_t)ceil(sqrt((double)count));
-    if (params->has_labels)
-        grid.label_height = typeset_label(params->typesetter, "", 1).size.height + LABEL_MARGIN + LABEL_MARGIN;
-    grid.cell = (Size){max64(largest.width, params->cell.width), max64(largest.height, params->cell.height)};
-    grid.pitch = (Size){grid.cell.width + 2 * params->border.width + params->gap,
-                        grid.cell.height + grid.label_height + 2 * params->border.height + params->gap};
-    grid.whole = (Size){grid.columns * grid.pitch.width - params->gap,
-                        max64(params->rows, ceil_div(count, grid.columns)) * grid.pitch.height - params->gap};
-    return grid;
+static int64_t label_height(const MontageParams *params, int64_t count) {
+    if (!params->has_labels) return 0;
+    int64_t most_lines = 1;
+    for (int64_t i = 0; params->labels && i < count; i++) {
+        int64_t lines = 1;
+        for (const char *end = params->labels[i]; (end = strchr(end, '\n')); end++)
+            lines++;
+        most_lines = max64(most_lines, lines);
+    }
+    return most_lines *
+           (typeset_label(params->typesetter, "", 1, false).size.height + 2 * (int64_t)LABEL_MARGIN);
+}
+
+/* Fills in the grid's cells and its size. */
+static void plan_grid(const MontageParams *params, const Operand *operand, Grid *grid) {
+    int64_t count = operand->count, columns = params->columns;
+    if (columns == 0)
+        columns = params->rows ? ceil_div(count, params->rows) : (int64_t)ceil(sqrt((double)count));
+    grid->columns = columns;
+    grid->label_height = label_height(params, count);
+    Size largest = largest_size(operand), whole = {0};
+    Size least = {max64(largest.width, params->cell.width), max64(largest.height, params->cell.height)};
+    Size spacing = {2 * params->border.width + params->gap,
+                    2 * params->border.height + params->gap + grid->label_height};
+    if (params->is_ragged) least = (Size){0};
+    for (int64_t first = 0; first < count; first += columns) {
+        int64_t end = min64(first + columns, count), left = 0, top = whole.height + params->border.height;
+        Size cell = least;
+        for (int64_t i = first; i < end; i++, left += cell.width + spacing.width) {
+            const Shape *shape = &operand_image(operand, i)->shape;
+            cell = (Size){max64(least.width, shape->width), max64(cell.height, shape->height)};
+            grid->cells[i].place = (Rectangle){cell, {left + params->border.width, top}};
+        }
+        for (int64_t i = first; i < end; i++)
+            grid->cells[i].shelf = (RowRange){top, top + cell.height};
+        whole.width = max64(whole.width, left + (first + columns - end) * (cell.width + spacing.width));
+        whole.height += cell.height + spacing.height;
+        /* An empty cell is as wide as the last image's. */
+        if (end == count && params->rows * columns >= count + columns)
+            whole.width = max64(whole.width, columns * (cell.width + spacing.width));
+    }
+    whole.height += max64(params->rows - ceil_div(count, columns), 0) * (least.height + spacing.height);
+    grid->whole = (Size){whole.width - params->gap, whole.height - params->gap};
 }
 
 static Color label_color(const Stage *stage) {
@@ -85,17 +115,8 @@ static Status place_label(const Stage *stage, int64_t index, Rectangle strip, Pl
     const MontageParams *params = stage->params;
     const OperandImage *image = operand_image(stage->operand, index);
     const char *name = image->name ? image->name : "", *slash = strrchr(name, '/');
-    Bytes label = {0};
-    if (params->write_label)
-        params->write_label(params->label_pattern, image, &label);
-    else
-        bytes_printf(&label, "%s", slash ? slash + 1 : name);
-    bytes_append(&label, "", 1);
-    TextBox box =
-        typeset_label(params->typesetter, label.out_of_memory ? "" : (char *)label.data, strip.size.width);
-    Status status = bytes_status(&label, error);
-    bytes_free(&label);
-    TRY(status);
+    const char *label = params->labels ? params->labels[index] : slash ? slash + 1 : name;
+    TextBox box = typeset_label(params->typesetter, label, strip.size.width, params->labels != NULL);
 
     Offset corner = place_by_gravity(strip.size, box.size, GRAVITY_CENTER, (Offset){0, 0});
     int64_t left = clamp64(corner.x + box.ink.at.x, 0, strip.size.width - 1);
@@ -115,24 +136,21 @@ static Status place_all(const Stage *stage, const Grid *grid, Placement *placeme
     int64_t count = stage->operand->count;
     for (int64_t i = 0; i < count; i++) {
         int64_t column = i % grid->columns, row_start = i - column;
-        Offset cell = {column * grid->pitch.width + params->border.width,
-                       i / grid->columns * grid->pitch.height + params->border.height};
+        Rectangle cell = grid->cells[i].place;
         Size size = size_of(&operand_image(stage->operand, i)->shape);
-        Offset at = place_by_gravity(grid->cell, size, params->gravity, (Offset){0, 0});
+        Offset at = place_by_gravity(cell.size, size, params->gravity, (Offset){0, 0});
         Placement *placement = &placements[params->has_labels ? row_start + i : i];
-        *placement =
-            (Placement){{size, {cell.x + at.x, cell.y + at.y}}, {cell.y, cell.y + grid->cell.height}, i};
+        *placement = (Placement){{size, {cell.at.x + at.x, cell.at.y + at.y}}, grid->cells[i].shelf, i};
         if (!params->has_labels) continue;
-        Rectangle strip = {{grid->cell.width, grid->label_height}, {cell.x, placement->shelf.end}};
+        Rectangle strip = {{cell.size.width, grid->label_height}, {cell.at.x, placement->shelf.end}};
         TRY(place_label(stage, i, strip, placement + min64(grid->columns, count - row_start), error));
     }
     return STATUS_OK;
 }
 
-static Status plan(Stage *stage, Error *error) {
+static Status plan_sheet(Stage *stage, const Grid *grid, Error *error) {
     const MontageParams *params = stage->params;
-    Grid grid = plan_grid(params, stage->operand);
-    TRY(stage_size_sheet(stage, grid.whole, error));
+    TRY(stage_size_sheet(stage, grid->whole, error));
     if (params->has_labels) {
         Color opaque = label_color(stage);
         opaque.transparency = 0;
@@ -142,11 +160,20 @@ static Status plan(Stage *stage, Error *error) {
     int64_t count = stage->operand->count * (params->has_labels ? 2 : 1);
     Placement *placements = calloc((size_t)count, sizeof *placements);
     if (!placements) return FAIL_MEMORY(error);
-    Status status = place_all(stage, &grid, placements, error);
+    Status status = place_all(stage, grid, placements, error);
     if (status == STATUS_OK) status = stage_become_sheet(stage, placements, count, error);
     for (int64_t i = 0; i < count; i++)
         free((void *)placements[i].pixels);
     free(placements);
+    return status;
+}
+
+static Status plan(Stage *stage, Error *error) {
+    Grid grid = {.cells = calloc((size_t)stage->operand->count, sizeof(Placement))};
+    if (!grid.cells) return FAIL_MEMORY(error);
+    plan_grid(stage->params, stage->operand, &grid);
+    Status status = plan_sheet(stage, &grid, error);
+    free(grid.cells);
     return status;
 }
 

@@ -14,9 +14,9 @@ typedef struct {
     Gravity gravity; /* of an image in its cell */
     bool has_labels;
     TextStyle style; /* unless its colour is `given`, that is black or white, to stand out on the background */
-    /* Optional: appends an image's label, in place of its file's name. It is handed `label_pattern`. */
-    void (*write_label)(const char *pattern, const OperandImage *image, Bytes *label);
-    const char *label_pattern;
+    const char *const
+        *labels;    /* optional: one for each image, of any number of lines, in place of its file's name */
+    bool is_ragged; /* a cell is as wide as its own image, and a row as high as its own images */
 
     Typesetter *typesetter; /* prepared */
 } MontageParams;

@@ -179,10 +179,11 @@ Status typeset_lines(Typesetter *typesetter, const char *text, Gravity gravity, 
                 missing);
 }
 
-TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width) {
+TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width, bool has_lines) {
     char *valid =
         pango.g_utf8_make_valid(text, (gssize)strnlen(text, (size_t)(MAX_EMS_TIMES_SIZE / typesetter->size)));
-    pango.pango_layout_set_single_paragraph_mode(typesetter->layout, true);
+    pango.pango_layout_set_single_paragraph_mode(typesetter->layout, !has_lines);
+    pango.pango_layout_set_alignment(typesetter->layout, has_lines ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
     pango.pango_layout_set_ellipsize(typesetter->layout, PANGO_ELLIPSIZE_MIDDLE);
     pango.pango_layout_set_width(typesetter->layout, (int)min64(width, MAX_LABEL_WIDTH) * PANGO_SCALE);
     pango.pango_layout_set_text(typesetter->layout, valid, -1);

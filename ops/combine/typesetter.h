@@ -41,8 +41,9 @@ void typesetter_close(Typesetter *typesetter);
  * for its size, or has a character that no installed font has. */
 Status typeset_lines(Typesetter *typesetter, const char *text, Gravity gravity, TextBox *box, Error *error);
 
-/* Sets any bytes, such as a file's name, as one line that loses its middle if it is wider than `width`. */
-TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width);
+/* Sets any bytes, such as a file's name, as one line or, if it `has_lines`, as centred ones. A line that is
+ * wider than `width` loses its middle. */
+TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width, bool has_lines);
 
 /* Draws a part of the text that was last set, as one byte of opacity a pixel. `window` counts as `ink` does. */
 void typesetter_draw(Typesetter *typesetter, Rectangle window, uint8_t *opacities);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/core/bytes.h"
+#include "ops/core/geometry.h"
 
 /* How an image is shown as a frame of an animation. */
 typedef struct {
@@ -31,6 +32,10 @@ typedef struct {
     JpegChannel jpeg_channels[3];
     bool was_lossless; /* in a format that can also be lossy */
     Edit edit;
+    int palette_size; /* of the file; a gray PNG counts its levels. 0 for none. */
+    /* For ImageMagick's words: the virtual canvas, and the image's place on it. */
+    bool has_page;
+    Rectangle page;
     uint32_t maxval_before_fit; /* once the picture has been fitted to its output's format */
 } Metadata;
 

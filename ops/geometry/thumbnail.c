@@ -64,7 +64,12 @@ static Status plan_thumbnail(Plan *plan, const ThumbnailParams *params, Size ful
     rest.fit = (Fit){FIT_EXACTLY, stored_size(params, full, orientation)};
     rest.extent_across = (double)full.width * eighths / 8;
     rest.extent_down = (double)full.height * eighths / 8;
+    Metadata *metadata = &plan->metadata;
+    double x_dpi = metadata->x_dpi, y_dpi = metadata->y_dpi;
+    metadata->x_dpi *= (double)plan->shape.width / (double)full.width;
+    metadata->y_dpi *= (double)plan->shape.height / (double)full.height;
     TRY(plan_add(plan, (Step){&resize_op, &rest}, error));
+    if (params->keeps_dpi) metadata->x_dpi = x_dpi, metadata->y_dpi = y_dpi;
     TRY(plan_add(plan, (Step){&orient_op, &orientation}, error));
     if (!params->cover) return STATUS_OK;
     CropParams crop = {{params->resize.fit.box},
@@ -78,8 +83,6 @@ Status plan_decoded_thumbnail(Plan *plan, const Step *step, Size full, int orien
         TRY(plan_add(plan, (Step){&orient_op, &orientation}, error));
         return plan_add(plan, *step, error);
     }
-    plan->metadata.x_dpi *= (double)decoded.width / (double)full.width;
-    plan->metadata.y_dpi *= (double)decoded.height / (double)full.height;
     return plan_thumbnail(plan, step->params, full, thumbnail_decoding_eighths(step, full, orientation),
                           orientation, error);
 }

@@ -8,6 +8,7 @@ typedef struct {
     ResizeParams resize;
     bool cover;      /* the fit's box is covered, and the result cropped to it */
     Gravity gravity; /* the part that is then kept */
+    bool keeps_dpi;  /* the resolution stays, and so the physical size does not */
 } ThumbnailParams;
 
 extern const Op thumbnail_op;

@@ -12,7 +12,7 @@ bool name_needs_image(const Target *target) {
 
 bool name_is_numbered(const Target *target) {
     if (target->naming == NAMED_BY_TEMPLATE) return template_fields(target->name) & 1U << FIELD_N;
-    return target->naming == NAMED_BY_PATH && after_number_mark(target->name);
+    return target->naming == NAMED_BY_PATH && !target->is_literal && after_number_mark(target->name);
 }
 
 /* True for the extensions, such as heic, whose files a batch writes in another format. */

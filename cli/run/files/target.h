@@ -15,6 +15,7 @@ typedef struct {
     const char *name;        /* the path, template or folder */
     const char *format_name; /* as --format spelt it, which is also the extension that results get; or NULL */
     FormatOptions options;
+    bool is_literal; /* a path's %d is part of the name */
 
     /* Set by target_resolve(). */
     const WriteFormat *format; /* NULL if each result follows its input's format */
