@@ -2,6 +2,7 @@
 # make deps       install what the other goals need; alone, what the build and the tests do (Debian, Ubuntu)
 # make demo       run the samples, leaving pictures in build/demo
 # make install    into PREFIX (/usr/local), below DESTDIR; make uninstall undoes it
+# make install-magick  also links named magick, convert and so on, in a folder of their own: see docs/magick.md
 # make deb        a Debian package, in build
 # make test       all tests; those that need a GPU are skipped without one
 # make bench      speed beside libvips, ImageMagick, Netpbm, NPP and CUB
@@ -25,7 +26,7 @@ endif
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all kernels deps demo install uninstall deb clean FORCE
+.PHONY: all kernels deps demo install install-magick uninstall deb clean FORCE
 
 # Packages are installed while this file is read, because what follows asks the compilers and pkg-config.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -105,10 +106,18 @@ install: $(BUILD)/gpuimg
 	for folder in docs docs/charts docs/pictures; do \
 		install -D -m 644 -t "$(SHARE)/doc/gpuimg/$$folder" $$folder/*.* || exit; done
 
+# The links stay off the usual PATH, where they would hide or replace ImageMagick's own programs.
+MAGICK_LINKS = $(DESTDIR)$(PREFIX)/lib/gpuimg/magick
+install-magick: install
+	install -d "$(MAGICK_LINKS)"
+	for name in magick convert mogrify identify montage composite compare; do \
+		ln -sf ../../../bin/gpuimg "$(MAGICK_LINKS)/$$name" || exit; done
+	@echo 'Put $(PREFIX)/lib/gpuimg/magick at the front of PATH for the scripts that should use gpuimg.'
+
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/gpuimg" "$(SHARE)/man/man1/gpuimg.1" "$(SHARE)/bash-completion/completions/gpuimg" \
 		"$(SHARE)/zsh/$(ZSH_FOLDER)/_gpuimg"
-	rm -rf "$(SHARE)/doc/gpuimg"
+	rm -rf "$(SHARE)/doc/gpuimg" "$(MAGICK_LINKS)"
 
 DEB_FOLDER ?= $(BUILD)
 deb: $(BUILD)/gpuimg

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/magick/magick.h"
 #include "cli/native/run.h"
 #include "cli/native/tools.h"
 #include "cli/show/messages.h"
@@ -32,18 +33,21 @@ static void fill_closed_standard_descriptors(void) {
         if (fcntl(fd, F_GETFD) < 0) open("/", O_PATH);
 }
 
-static Status run_tool(const Tool *tool, Words words) {
+static Status run_command(int argc, char **argv) {
+    int linked_as = magick_command_of_link(argv[0]);
+    const Tool *tool = argc > 1 ? tool_named(argv[1]) : NULL;
+    if (linked_as == UNSET && !tool) return run_native(argc - 1, argv + 1);
     Error error;
-    Status status = tool->run(words, &error);
-    if (status != STATUS_OK) print_error(&error);
+    Status status = linked_as == UNSET ? tool->run((Words){argv + 2, argv + argc}, &error)
+                                       : run_magick((MagickCommand)linked_as, argc - 1, argv + 1, &error);
+    if (status != STATUS_OK && error.cause[0]) print_error(&error);
     return status;
 }
 
 int main(int argc, char **argv) {
     fill_closed_standard_descriptors();
     set_up_signals();
-    const Tool *tool = argc > 1 ? tool_named(argv[1]) : NULL;
-    Status status = tool ? run_tool(tool, (Words){argv + 2, argv + argc}) : run_native(argc - 1, argv + 1);
+    Status status = run_command(argc, argv);
     if (status == STATUS_OK && fflush(stdout) != 0) {
         fprintf(stderr, "gpuimg: standard output: %s\n", strerror(errno));
         return STATUS_FAILED;

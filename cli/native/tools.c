@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-const Tool *const tool_table[] = {&devices_tool, &serve_tool, &bench_tool, &generate_tool, NULL};
+const Tool *const tool_table[] = {&magick_tool, &devices_tool, &serve_tool, &bench_tool, &generate_tool, NULL};
 
 const Tool *tool_named(const char *name) {
     for (const Tool *const *tool = tool_table; *tool; tool++)

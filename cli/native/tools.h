@@ -12,6 +12,6 @@ typedef struct {
 
 /* Ended by NULL. */
 extern const Tool *const tool_table[];
-extern const Tool bench_tool, devices_tool, generate_tool, serve_tool;
+extern const Tool bench_tool, devices_tool, generate_tool, magick_tool, serve_tool;
 
 const Tool *tool_named(const char *name);

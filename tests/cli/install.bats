@@ -14,6 +14,13 @@ make_only() {
     [[ -z $(find "a root" -type f) ]]
 }
 
+@test "install-magick keeps its links in a folder of their own, and uninstall removes them" {
+    make_only install-magick DESTDIR="$PWD/a root" PREFIX=/opt/g
+    [[ $("a root/opt/g/lib/gpuimg/magick/identify" -format %m in.pgm) == PGM && $(ls "a root/opt/g/bin") == gpuimg ]]
+    make_only uninstall DESTDIR="$PWD/a root" PREFIX=/opt/g
+    [[ -z $(find "a root" ! -type d) ]]
+}
+
 @test "the package depends on the libraries that the program uses" {
     dpkg -s dpkg-dev libnetpbm-dev &>/dev/null || skip "the libraries are not Debian's packages"
     make_only deb DEB_FOLDER="$PWD"

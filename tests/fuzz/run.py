@@ -67,6 +67,13 @@ def help_examples(gpuimg):
     return [line.replace(b"'", b"") for page in pages for line in re.findall(rb"^  gpuimg (.*)", page, re.M)]
 
 
+def magick_commands(gpuimg):
+    """Each word of the manual, with values of every kind. The first byte picks the command."""
+    words = re.findall(rb"`([-+][a-z-]+)", subprocess.check_output([gpuimg, "magick", "-help"]))
+    values = b"", b"9x8+1-2>", b"50%,2,1", b"4:3", b"hsl(1,2%,3%)", b"%[w]%f", b"png:bit-depth=8"
+    return [b"\1a[0-1] ( xc:#123 %s %s ) png8:b" % (word, value) for word in words for value in values]
+
+
 def seeds(build):
     """By the name of a target, or of a format for the target `decode`. A target that is not listed gets JPEGs."""
     plain = by_magick("-compress none ppm", "-compress none -depth 16 pgm", "-compress none pbm")
@@ -101,6 +108,7 @@ def seeds(build):
         "txt": [b"3 -1\r\n+9223372036854775807", "1 2".encode("utf-16")],
         "exif": [exif("<"), exif(">"), XMP],
         "words": help_examples(build / "gpuimg"),
+        "magick": magick_commands(build / "gpuimg"),
     }
 
 

@@ -1,0 +1,121 @@
+/* A command is read into actions before any of them runs. An action is one operator, input or output, with the
+ * settings that stood before it. */
+#pragma once
+
+#include "cli/magick/values/file_name.h"
+#include "ops/color/profile.h"
+#include "ops/combine/composite.h"
+#include "ops/combine/text.h"
+#include "ops/engine/plan.h"
+
+typedef enum {
+    COMMAND_MAGICK,
+    COMMAND_CONVERT,
+    COMMAND_MOGRIFY,
+    COMMAND_IDENTIFY,
+    COMMAND_MONTAGE,
+    COMMAND_COMPOSITE,
+    COMMAND_COMPARE,
+} MagickCommand;
+
+/* The choices of a setting are in the order of its names in words/. */
+enum { UNSET = -1 };
+enum { COMPOSE_DISSOLVE = BLEND_LIGHTEN + 1, COMPOSE_COPY }; /* after the values of Blend */
+enum { MEASURE_AE, MEASURE_MAE, MEASURE_MSE, MEASURE_RMSE, MEASURE_PAE, MEASURE_PSNR };
+enum { CHANNELS_TOGETHER, CHANNELS_OF_COLOR, CHANNELS_EACH };
+enum { UNITS_UNDEFINED, UNITS_PER_INCH, UNITS_PER_CENTIMETRE };
+
+/* ImageMagick's settings. A number that was not given is UNSET, and a text NULL. */
+typedef struct {
+    Gravity gravity;
+    Color background, border_color, fill;
+    double fuzz; /* in percent */
+    int filter;  /* a Filter */
+    int compose, channels, metric;
+    bool no_dither, is_quiet, restores_settings;
+    bool has_dropped_alpha; /* an -alpha Off has come before */
+
+    const char *font, *label, *format;
+    double point_size;
+
+    /* For reading. */
+    Geometry size;
+    double delay_ms;
+    int64_t threads, memory_mb;
+
+    /* For writing. */
+    int64_t quality, depth, loop;
+    int interlace, units;
+    Numbers density;
+    const char *compression;
+    bool splits_files;
+    Defines defines;
+
+    /* For the commands other than magick and convert. */
+    Geometry geometry, tile;
+    const char *folder, *extension;
+} Style;
+
+typedef struct Action Action;
+typedef struct Session Session;
+
+/* Adds to the plan of one image the steps that do the action. */
+typedef Status (*Planner)(Plan *plan, const Action *action, Error *error);
+/* Does the action to the session's list of images. */
+typedef Status (*Performer)(Session *session, const Action *action, Error *error);
+
+/* What a planner does to an image, from the most to the least. */
+typedef enum {
+    MIXES_PIXELS,  /* the result has no palette */
+    MAPS_COLORS,   /* a palette stays one */
+    MOVES_PIXELS,  /* and no sample gets a new value, so that one bit is still enough for a bitmap */
+    SETS_METADATA, /* and a resize that follows may as well come first */
+} Effect;
+
+/* An operator needs images to work on. A few words are settings too, and so may come before any. */
+typedef enum { ROLE_OPERATOR, ROLE_EARLY_OPERATOR, ROLE_INPUT, ROLE_OPEN, ROLE_CLOSE, ROLE_FREE } Role;
+
+struct Action {
+    const char *name; /* as it was typed */
+    Role role;
+    Performer perform; /* NULL to add the action to each image of the list */
+    Planner plan;
+    Effect effect;
+    Style style;
+
+    /* The word's values. */
+    Geometry geometry;
+    Numbers numbers;
+    Color color;
+    int choice;
+    int64_t count;
+    const char *text;
+    FileName file;
+    Operand *overlay;     /* borrowed from the session */
+    const int64_t *curve; /* likewise */
+
+    /* An op whose prepare() must have run on `prepared` before `plan` is called, or NULL. */
+    const Op *preparer;
+    union {
+        TextParams lettering;
+        ProfileParams profile;
+    } prepared;
+};
+
+static inline Gravity gravity_or_corner(const Style *style) {
+    return style->gravity == GRAVITY_UNSET ? GRAVITY_NORTHWEST : style->gravity;
+}
+
+/* Gives an image the resolution that -density and -units ask for, if they do. */
+static inline void apply_density(const Style *style, Metadata *metadata) {
+    if (!style->density.has[0]) return;
+    double unit = style->units == UNITS_PER_CENTIMETRE ? CM_PER_INCH : 1;
+    metadata->x_dpi = style->density.at[0] * unit;
+    metadata->y_dpi = number_or(&style->density, 1, style->density.at[0]) * unit;
+}
+
+static inline TextStyle text_style(const Style *style) {
+    enum { POINTS_PER_INCH = 72 };
+    double dpi = number_or(&style->density, 0, POINTS_PER_INCH);
+    return (TextStyle){style->font, style->point_size * dpi / POINTS_PER_INCH, style->fill};
+}

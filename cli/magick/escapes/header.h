@@ -1,0 +1,9 @@
+/* The properties that need no pixels. */
+#pragma once
+
+#include "cli/magick/escapes/property.h"
+
+extern const Property header_properties[];
+
+/* Appends the line that identify prints without -format. */
+Status print_summary_line(Subject *subject, Bytes *out, Error *error);

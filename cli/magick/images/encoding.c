@@ -1,0 +1,139 @@
+#include "cli/magick/images/encoding.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/reshape.h"
+#include "formats/jpeg/jpeg_quality.h"
+#include "formats/table.h"
+#include "ops/color/conform.h"
+#include "ops/color/depth.h"
+#include "ops/color/extract.h"
+#include "ops/color/gray.h"
+#include "ops/engine/planner.h"
+
+enum { JPEG_QUALITY = 92, WEBP_QUALITY = 75 };
+
+static bool is_format(const Encoding *encoding, const char *name) {
+    return encoding->format == write_format_named(name);
+}
+
+static const char *sampling_of(const JpegChannel *channels) {
+    if (!channels[1].across) return NULL;
+    return channels[0].across == 1 ? "444" : channels[0].down == 1 ? "422" : "420";
+}
+
+Status choose_encoding(const ListedImage *image, const FileName *name, const Style *style, Encoding *encoding,
+                       Error *error) {
+    const Source *source = image->source;
+    *encoding = (Encoding){style, name->format ? name->format : write_format_named(source->format_name)};
+    if (!encoding->format)
+        return FAIL(error, "gpuimg cannot write %s; name another format, as in out.png or png:-",
+                    source->format_name);
+    encoding->is_bmp3 = name->is_bmp3;
+    /* An image from a JPEG keeps that file's quality and sampling. */
+    const JpegChannel *channels = source->metadata.jpeg_channels;
+    encoding->quality = style->quality > 0 ? (int)style->quality : jpeg_estimate_quality(channels);
+    if (is_format(encoding, "jpeg")) {
+        encoding->sampling =
+            style->defines.jpeg_sampling ? style->defines.jpeg_sampling : sampling_of(channels);
+        if (!encoding->quality) encoding->quality = JPEG_QUALITY;
+    } else if (is_format(encoding, "webp") && !encoding->quality) {
+        encoding->quality = WEBP_QUALITY;
+    } else if (is_format(encoding, "png")) {
+        encoding->png = name->png.bits ? name->png : style->defines.png;
+        encoding->png.has_palette |= image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8;
+        encoding->quality = 0;
+    }
+    return STATUS_OK;
+}
+
+bool same_encoding(const Encoding *a, const Encoding *b) {
+    return a->style == b->style && a->format == b->format && a->png.has_palette == b->png.has_palette &&
+           a->quality == b->quality &&
+           strcmp(a->sampling ? a->sampling : "", b->sampling ? b->sampling : "") == 0;
+}
+
+static void set_metadata(Metadata *metadata, const Encoding *encoding) {
+    const Style *style = encoding->style;
+    apply_density(style, metadata);
+    if (encoding->is_animation && is_format(encoding, "gif")) metadata->timing.is_known = true;
+    /* JPEG and WebP have no place for an orientation but the EXIF block, which -strip has removed. */
+    if (metadata->exif.size == 0 && (is_format(encoding, "jpeg") || is_format(encoding, "webp")))
+        metadata->orientation = 0;
+}
+
+/* Where gpuimg would flatten alpha on white, ImageMagick drops it. */
+static Status plan_layout(Plan *plan, Shape layout, Error *error) {
+    if (!has_extra_channel(&layout))
+        TRY(plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_COLOR}}, error));
+    if (color_channels(&layout) == 1) TRY(plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error));
+    return plan_conform(plan, layout, error);
+}
+
+static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
+    const Encoding *encoding = step->params;
+    set_metadata(&plan->metadata, encoding);
+    if (is_format(encoding, "gif") || encoding->is_animation) {
+        Geometry screen = {encoding->screen.width > 0, (double)encoding->screen.width,
+                           (double)encoding->screen.height};
+        TRY(plan_coalesce(plan, &(Action){.geometry = screen}, error));
+    }
+    int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
+    if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
+    Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
+    layout.maxval = plan->shape.maxval;
+    if (encoding->png.channels) layout.channels = encoding->png.channels;
+    return plan_layout(plan, layout, error);
+}
+
+static const Op file_op = {
+    .name = "magick", .kind = OP_ROWS, .params_size = sizeof(Encoding), .expand = plan_for_file};
+
+typedef struct {
+    char quality[16], effort[16], loop[24];
+} OptionTexts;
+
+/* A format passes over the options that it does not have. */
+static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
+    const Style *style = encoding->style;
+    const Defines *defines = &style->defines;
+    bool is_png = is_format(encoding, "png");
+    snprintf(texts->quality, sizeof texts->quality, "%d", encoding->quality);
+    snprintf(texts->effort, sizeof texts->effort, "%d", (int)min64(style->quality / 10, 9));
+    snprintf(texts->loop, sizeof texts->loop, "%d", (int)style->loop);
+    const struct {
+        bool is_given;
+        GivenOption option;
+    } all[] = {
+        {true, {"keep", is_png && defines->png_is_bare ? "tags" : "all"}},
+        {encoding->quality > 0, {"quality", texts->quality}},
+        {style->quality == 100 && is_format(encoding, "webp"), {"lossless"}},
+        {encoding->sampling, {"subsampling", encoding->sampling}},
+        {style->interlace > 0, {"progressive"}},
+        {defines->optimizes_jpeg, {"optimize"}},
+        {is_png && style->quality > 0, {"effort", texts->effort}},
+        {is_png && defines->png_effort, {"effort", defines->png_effort}},
+        {encoding->png.has_palette, {"colors", "256"}},
+        {style->no_dither, {"no-dither"}},
+        {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
+        {style->compression && strcmp(style->compression, "none") == 0, {"plain"}},
+        {style->loop != UNSET, {"loop", texts->loop}},
+        {!encoding->is_bmp3, {"srgb-header"}},
+        {defines->webp[0], {"webp", defines->webp}},
+        {defines->icon_sizes, {"sizes", defines->icon_sizes}},
+    };
+    FormatOptions options = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].is_given) format_options_set(&options, all[i].option.name, all[i].option.text);
+    return options;
+}
+
+Status encode_images(Session *session, ImageList alike, const Encoding *encoding, Naming naming,
+                     const char *name, Error *error) {
+    OptionTexts texts;
+    Target target = {naming, name, .options = options_for(encoding, &texts), .is_literal = true,
+                     .format = encoding->format};
+    return run_images(session, alike, (Ending){{&file_op, encoding}, &target}, error);
+}

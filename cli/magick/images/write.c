@@ -1,0 +1,110 @@
+#include "cli/magick/images/write.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/magick/escapes/expand.h"
+#include "cli/magick/images/encoding.h"
+#include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/steps.h"
+#include "cli/run/files/template.h"
+#include "formats/io/output.h"
+#include "formats/table.h"
+
+/* Reads now the images that are still to come from a file that is about to be replaced. */
+static Status rescue_images_in(Session *session, const char *path, ImageList written, Error *error) {
+    struct stat file;
+    if (stat(path, &file) != 0) return STATUS_OK;
+    for (ListedImage *image = session->images; image < session->images + session->count; image++)
+        if ((image < written.at || image >= written.at + written.count) && is_in_file(image) &&
+            image->source->file.st_ino == file.st_ino && image->source->file.st_dev == file.st_dev)
+            TRY(hold_image(session, image, error));
+    return STATUS_OK;
+}
+
+static Status find_screen(Session *session, const ListedImage *first, Size *screen, Error *error) {
+    Description description = {0};
+    Status status = describe_image(session, first, false, &description, error);
+    *screen = page_of(&description.metadata, size_of(&description.shape)).size;
+    metadata_free(&description.metadata);
+    return status;
+}
+
+static Status write_file(Session *session, ImageList list, const Action *action, const char *path,
+                         Error *error) {
+    Encoding encoding;
+    TRY(choose_encoding(list.at, &action->file, &action->style, &encoding, error));
+    TRY(rescue_images_in(session, path, list, error));
+    if (count_alike(list, true) < list.count) TRY(hold_images(session, list, error));
+    encoding.is_animation = list.count > 1 && option_named(encoding.format->options, "delay");
+    if (encoding.is_animation) TRY(find_screen(session, list.at, &encoding.screen, error));
+    return encode_images(session, list, &encoding, NAMED_BY_PATH, path, error);
+}
+
+static bool is_numbered(const FileName *file) {
+    return !file->is_literal && after_number_mark(file->path);
+}
+
+static void name_image(const FileName *file, int64_t scene, Bytes *name) {
+    const char *path = file->path;
+    const char *extension = extension_of(path), *dot = extension ? extension - 1 : strchr(path, '\0');
+    name->size = 0;
+    if (is_numbered(file))
+        fill_in_number(path, scene, name);
+    else if (strcmp(path, "-") == 0)
+        bytes_printf(name, "-");
+    else
+        bytes_printf(name, "%.*s-%" PRId64 "%s", (int)(dot - path), path, scene, dot);
+    bytes_append(name, "", 1);
+}
+
+/* The images keep their numbers if those rise, and otherwise count on from the first one's. */
+static Status write_each(Session *session, ImageList list, const Action *action, Bytes *name, Error *error) {
+    bool scenes_rise = true, shares_files = false;
+    for (int64_t i = 1; i < list.count; i++) {
+        scenes_rise &= list.at[i].scene > list.at[i - 1].scene;
+        shares_files |= is_in_file(&list.at[i]) && list.at[i].source->page > 0;
+    }
+    /* To reach a frame, a decoder goes through all before it. */
+    if (shares_files) TRY(hold_images(session, list, error));
+    for (int64_t i = 0; i < list.count; i++) {
+        name_image(&action->file, scenes_rise ? list.at[i].scene : list.at->scene + i, name);
+        TRY(bytes_status(name, error));
+        TRY(write_file(session, (ImageList){list.at + i, 1}, action, (char *)name->data, error));
+    }
+    return STATUS_OK;
+}
+
+static Status write_info(Session *session, const Action *action, Error *error) {
+    Bytes text = {0};
+    Output output = {0};
+    Status status = describe_list(session, &action->style, &text, error);
+    if (status == STATUS_OK) status = output_open(&output, action->file.path, error);
+    if (status == STATUS_OK && text.size > 0) status = output_write_and_free(&output, &text, error);
+    if (status == STATUS_OK) status = output_commit(&output, error);
+    output_close(&output);
+    bytes_free(&text);
+    return status;
+}
+
+Status write_list(Session *session, const Action *action, Error *error) {
+    const FileName *file = &action->file;
+    ImageList list = current_list(session);
+    /* Scripts write to null: to learn whether a file is sound. */
+    if (file->kind == NAME_OF_NOTHING) return hold_images(session, list, error);
+    if (list.count == 0) return FAIL(error, "there is no image to write to %s", show_name(file->path).text);
+    if (file->kind == NAME_OF_INFO) return write_info(session, action, error);
+    Encoding encoding;
+    TRY(choose_encoding(list.at, file, &action->style, &encoding, error));
+    bool is_one_file = list.count == 1 || (encoding.format->holds_many && !action->style.splits_files);
+    if (is_one_file && !is_numbered(file)) return write_file(session, list, action, file->path, error);
+    Bytes name = {0};
+    Status status = write_each(session, list, action, &name, error);
+    bytes_free(&name);
+    return status;
+}
+
+Status write_and_keep(Session *session, const Action *action, Error *error) {
+    if (action->file.kind == NAME_OF_FILE) TRY(hold_images(session, current_list(session), error));
+    return write_list(session, action, error);
+}

@@ -1,0 +1,127 @@
+#include "cli/magick/manual.h"
+
+#include <stdio.h>
+
+#include "cli/magick/escapes/expand.h"
+#include "cli/magick/script.h"
+#include "cli/magick/words/table.h"
+
+static const char introduction[] =
+    "# ImageMagick's syntax\n\n"
+    "Put `gpuimg` in front of a command for ImageMagick 7, and it runs on gpuimg's ops and formats.\n\n"
+    "    gpuimg magick in.ppm -auto-orient -resize '800x800>' -strip -quality 82 out.webp\n"
+    "    gpuimg magick mogrify -format jpg -thumbnail 200x200 in.ppm\n"
+    "    gpuimg magick identify -format '%f %wx%h\\n' in.ppm in.pgm\n\n"
+    "The commands are the plain one, `convert`, `mogrify`, `identify`, `montage`, `composite` and `compare`.\n"
+    "Sizes, offsets and names equal ImageMagick's, and resampled pixels are close to its own. A word that is\n"
+    "not on this page is named in an error before anything is written. No word fetches a URL, runs a program\n"
+    "or reads text from a file. `mogrify` works on its files in parallel, and replaces each whole or not at "
+    "all.\n\n"
+    "The device is chosen as by `--auto`, unless `GPUIMG_DEVICE` says otherwise. The exit status is 0, or 1 "
+    "for\n"
+    "any failure; `compare` gives 1 for images that differ and 2 for a failure. `-version` and `-help`, which\n"
+    "prints this page, stand alone.\n\n"
+    "## Leaving scripts as they are\n\n"
+    "Called through a link with the name of a command, gpuimg acts as that command. `make install-magick` "
+    "puts\n"
+    "the links in `PREFIX/lib/gpuimg/magick`, so an installed ImageMagick stays as it is. Put that folder at\n"
+    "the front of `PATH` for the scripts that should use gpuimg.\n\n"
+    "## Names and values\n\n"
+    "| Form | Meaning |\n|---|---|\n"
+    "| `FORMAT:PATH`, `-` | A format in place of the extension, such as `png:-` or `PNG32:out.png`; a standard "
+    "stream. |\n"
+    "| `PATH[0]`, `[1-3]`, `[-1]` | Some of a file's images. |\n"
+    "| `PATH[WxH]`, `[WxH+X+Y]` | Resized, or cropped, as it is read. |\n"
+    "| `'*.jpg'` | A quoted pattern is expanded. |\n"
+    "| `xc:COLOUR`, `canvas:COLOUR` | An image of `-size`. |\n"
+    "| `out-%03d.png` | Numbered outputs. Without `%d`, several images become `out-0.png` and so on. |\n"
+    "| `info:`, `null:` | Prints `-format`; writes nothing. |\n"
+    "| GEOMETRY | `WxH+X+Y` or any part of it, with `%`, `@`, `!`, `^`, `>` or `<`; or `W:H`. |\n"
+    "| COLOUR | A name, `#rgb` to `#rrrrggggbbbbaaaa`, `rgb()`, `gray()` or `hsl()`, each with optional alpha. "
+    "|\n";
+
+static const char differences[] =
+    "\n## Known differences\n\n"
+    "| Subject | gpuimg |\n|---|---|\n"
+    "| Precision | Samples keep the input's depth between operators, where ImageMagick has floating point. |\n"
+    "| Colours | They have 8 bits, and so has `xc:`. CMYK becomes sRGB as it is read. |\n"
+    "| Files | The bytes differ. A TIFF is compressed unless `-compress None` is given. |\n"
+    "| PNG | It is reduced to gray or a palette only from `-quality 90` up, and stores no virtual canvas. |\n"
+    "| Metadata | Comments, IPTC data, maker's notes and previews are dropped. A resolution is per inch by "
+    "default. |\n"
+    "| Animations | Frames are read whole. A frame smaller than the first is written on a clear canvas. |\n"
+    "| `-interlace` | PNG and GIF are never interlaced. |\n"
+    "| `-colors` | The palette is libimagequant's, and dithering is Floyd and Steinberg's. |\n"
+    "| Bitmaps | `-type Bilevel` and PBM are not dithered. |\n"
+    "| `-trim` | An image of one colour becomes one pixel of that colour, not a transparent one. |\n"
+    "| `-transpose` | The virtual canvas turns with the image, and is not rescaled. |\n"
+    "| `-channel` | The filters take no notice of it. |\n"
+    "| `-compose` | Every blend weighs the overlay by its alpha. Colour layers stay in colour on a gray one. "
+    "|\n"
+    "| Text | Pango draws it, so it may lie two pixels away. The default font is the system's sans-serif. |\n"
+    "| `montage` | A row's labels share a line, and one that is too wide loses its middle. |\n"
+    "| `mogrify` | It goes on after a bad file. An operator after the last file is an error. |\n"
+    "| `identify` | The times in its line are zero. |\n"
+    "| `compare` | The images must have one size. Equal ones give status 0 under PSNR too. |\n"
+    "| Exit status | An unknown option gives 1, not 11. |\n";
+
+/* A bar would end the table's cell. */
+static void print_code(const char *text) {
+    for (; text && *text; text++)
+        printf(*text == '|' ? "\\%c" : "%c", *text);
+}
+
+static void print_commands(unsigned commands) {
+    for (int command = 0; magick_commands[command]; command++)
+        if (commands & ONLY_IN(command))
+            printf("`%s`%s ", magick_commands[command], commands >> (command + 1) ? "," : ":");
+}
+
+/* Prints a word and those that share its row, and returns the next. */
+static const Word *print_row(const Word *first) {
+    const Word *word = first;
+    for (printf("| "); word == first || (word->name && !word->help); word++) {
+        printf("%s`%s%s", word == first ? "" : ", ", word->name, word->value ? " " : "");
+        print_code(word->value);
+        printf("%s%s`", word->second_value ? " " : "", word->second_value ? word->second_value : "");
+    }
+    printf(" | ");
+    print_commands(first->commands);
+    for (const char *const *choice = first->value ? first->choices : NULL; choice && *choice; choice++)
+        printf("%s%s", *choice, !choice[1] ? ". " : choice[2] ? ", " : " or ");
+    printf("%s |\n", first->help);
+    return word;
+}
+
+static const Property *print_escapes(const Property *first) {
+    const Property *property = first;
+    for (printf("|"); property == first || (property->print && !property->help); property++) {
+        for (const char *letter = property->letters; *letter; letter++)
+            printf(" `%%%c`", *letter);
+        if (property->name) printf(" `%%[%s]`", property->name);
+    }
+    printf(" | %s |\n", first->help);
+    return property;
+}
+
+void print_magick_manual(void) {
+    printf("%s", introduction);
+    for (const WordGroup *const *group = word_groups; *group; group++) {
+        printf("\n## %s\n\n| Word | Meaning |\n|---|---|\n", (*group)->title);
+        for (const Word *word = (*group)->words; word->name;)
+            word = print_row(word);
+    }
+    printf("\n## Keys of -define\n\n| Key | Meaning |\n|---|---|\n");
+    for (const Option *key = define_keys; key->help; key++) {
+        printf("| `%s=", key->name);
+        print_code(key->value);
+        printf("` | %s |\n", key->help);
+    }
+    printf("\n## Escapes\n\n| Escape | Meaning |\n|---|---|\n");
+    for (const Property *const *table = property_tables; *table; table++)
+        for (const Property *property = *table; property->print;)
+            property = print_escapes(property);
+    printf("| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
+           "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
+           differences);
+}

@@ -1,0 +1,19 @@
+/* Reads a command's words into actions. It touches no image, so a word that is refused has changed nothing. */
+#pragma once
+
+#include "cli/magick/action.h"
+
+/* Starts zeroed. It borrows the words. */
+typedef struct {
+    MagickCommand command;
+    Action *actions; /* in the order in which they run; an output is the last */
+    int count;
+    Style style; /* after the last word */
+} Script;
+
+/* The commands' names, in the order of MagickCommand and ended by NULL. */
+extern const char *const magick_commands[];
+
+/* Call script_free() whatever the result. */
+Status script_parse(Script *script, MagickCommand command, int count, char *const *words, Error *error);
+void script_free(Script *script);

@@ -1,0 +1,102 @@
+#include "cli/magick/values/file_name.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "cli/magick/values/color.h"
+#include "cli/magick/values/indexes.h"
+#include "formats/table.h"
+
+enum { LONGEST_PREFIX = 23 };
+
+/* Copies the FORMAT of FORMAT:PATH, or nothing if there is none, and returns the path. */
+static const char *split_prefix(const char *text, char prefix[LONGEST_PREFIX + 1]) {
+    int length = 0;
+    while (isalpha((unsigned char)text[length]) ||
+           (length > 0 && (isdigit((unsigned char)text[length]) || text[length] == '-')))
+        length++;
+    bool has_prefix = length > 1 && length <= LONGEST_PREFIX && text[length] == ':';
+    snprintf(prefix, LONGEST_PREFIX + 1, "%.*s", has_prefix ? length : 0, text);
+    return has_prefix ? text + length + 1 : text;
+}
+
+static Status refuse_indirection(const char *path, Error *error) {
+    if (path[0] == '@') return FAIL_USAGE(error, "gpuimg reads no list of names; write ./%s for a file", path);
+    if (path[0] == '|') return FAIL_USAGE(error, "gpuimg runs no program; use a pipe and the name -");
+    return path[0] ? STATUS_OK : FAIL_USAGE(error, "the name is empty");
+}
+
+/* Brackets that hold no selection are part of the name, or of a pattern. */
+static void split_selection(FileName *name) {
+    const char *open = strrchr(name->path, '[');
+    char inside[256];
+    Error unused;
+    if (!open || name->path[name->length - 1] != ']' || strlen(open) > sizeof inside) return;
+    snprintf(inside, sizeof inside, "%.*s", (int)strlen(open) - 2, open + 1);
+    if (parse_indexes(NULL, inside, &(const char *){0}, &unused) == STATUS_OK) {
+        name->pages = open + 1;
+    } else if (parse_geometry(NULL, inside, &name->geometry, &unused) != STATUS_OK) {
+        name->geometry = (Geometry){0};
+        return;
+    }
+    name->length = (size_t)(open - name->path);
+}
+
+static Status parse_canvas(FileName *name, Error *error) {
+    char color[128];
+    name->kind = NAME_OF_CANVAS;
+    snprintf(color, sizeof color, "%.*s", (int)name->length, name->path);
+    return parse_magick_color(NULL, color[0] ? color : "white", &name->color, error);
+}
+
+Status parse_input_name(const Option *option, const char *text, void *field, Error *error) {
+    FileName *name = field;
+    *name = (FileName){NAME_OF_FILE, text, strlen(text)};
+    if (text[0] != '@' && access(text, F_OK) == 0) return STATUS_OK;
+    char prefix[LONGEST_PREFIX + 1];
+    name->path = split_prefix(text, prefix);
+    name->length = strlen(name->path);
+    split_selection(name);
+    if (strcasecmp(prefix, "xc") == 0 || strcasecmp(prefix, "canvas") == 0) return parse_canvas(name, error);
+    if (strcasecmp(prefix, "null") == 0) {
+        *name = (FileName){NAME_OF_CANVAS, "", .color = COLOR_NONE};
+        return STATUS_OK;
+    }
+    if (strncmp(name->path, "//", 2) == 0 && prefix[0])
+        return FAIL_USAGE(error, "gpuimg fetches no URL; download the file first");
+    if (prefix[0] && !is_image_extension(prefix) &&
+        parse_png_name(NULL, prefix, &name->png, error) != STATUS_OK)
+        return FAIL_USAGE(error, "gpuimg does not support %s: as an input", prefix);
+    return refuse_indirection(name->path, error);
+}
+
+Status choose_output_format(FileName *name, const char *text, size_t length, Error *error) {
+    char word[LONGEST_PREFIX + 1];
+    snprintf(word, sizeof word, "%.*s", (int)length, text);
+    const char *format = parse_png_name(NULL, word, &name->png, error) == STATUS_OK ? "png" : word;
+    if (strcasecmp(word, "icon") == 0) format = "ico";
+    name->is_bmp3 = strcasecmp(word, "bmp3") == 0;
+    if (name->is_bmp3) format = "bmp";
+    name->format = write_format_named(format);
+    /* ImageMagick's text of pixels is not gpuimg's. */
+    if (name->format && !name->format->is_text) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg does not support writing the format '%s'", word);
+}
+
+Status parse_output_name(const Option *option, const char *text, void *field, Error *error) {
+    FileName *name = field;
+    char prefix[LONGEST_PREFIX + 1];
+    *name = (FileName){NAME_OF_FILE, split_prefix(text, prefix)};
+    if (prefix[0] && !name->path[0]) name->path = "-";
+    name->length = strlen(name->path);
+    if (strcasecmp(prefix, "null") == 0) name->kind = NAME_OF_NOTHING;
+    if (strcasecmp(prefix, "info") == 0) name->kind = NAME_OF_INFO;
+    TRY(refuse_indirection(name->path, error));
+    if (strstr(name->path, "%[")) return FAIL_USAGE(error, "gpuimg does not support %%[...] in a name");
+    const char *format = prefix[0] ? prefix : extension_of(name->path);
+    return name->kind == NAME_OF_FILE && format ? choose_output_format(name, format, strlen(format), error)
+                                                : STATUS_OK;
+}

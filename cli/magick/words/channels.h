@@ -1,0 +1,6 @@
+/* The operators that change what a pixel consists of: colour space, alpha, depth and palette. */
+#pragma once
+
+#include "cli/magick/words/word.h"
+
+extern const WordGroup channel_words;

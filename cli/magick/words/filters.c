@@ -1,0 +1,76 @@
+#include "cli/magick/words/filters.h"
+
+#include <math.h>
+
+#include "ops/engine/planner.h"
+#include "ops/filter/blur.h"
+#include "ops/filter/median.h"
+
+enum { MAX_SIGMA = 1000, MAX_RADIUS = 4 * MAX_SIGMA };
+
+static Status check_gaussian(const Action *action, Error *error) {
+    const double *at = action->numbers.at;
+    if (at[0] >= 0 && at[0] <= MAX_RADIUS && at[1] >= 0 && at[1] <= MAX_SIGMA && at[2] >= 0 && at[3] >= 0)
+        return STATUS_OK;
+    return FAIL_USAGE(error, "expected a radius up to %d, a sigma up to %d, and nothing below 0", MAX_RADIUS,
+                      MAX_SIGMA);
+}
+
+static BlurParams gaussian_of(const Action *action) {
+    return (BlurParams){number_or(&action->numbers, 1, 1), .radius = (int)ceil(action->numbers.at[0])};
+}
+
+static Status plan_gaussian(Plan *plan, const Op *op, BlurParams params, Error *error) {
+    return params.sigma < .1 ? STATUS_OK : plan_add(plan, (Step){op, &params}, error);
+}
+
+static Status plan_blur(Plan *plan, const Action *action, Error *error) {
+    return plan_gaussian(plan, &blur_op, gaussian_of(action), error);
+}
+
+/* ImageMagick's kernel is the negated Gaussian with twice its sum in the centre. That is an unsharp mask whose
+ * amount follows from the Gaussian's own central weight. */
+static Status plan_sharpen(Plan *plan, const Action *action, Error *error) {
+    BlurParams params = gaussian_of(action);
+    double sum = 1;
+    for (int x = 1; x <= (params.radius ? params.radius : (int)(4 * params.sigma + 1)); x++)
+        sum += 2 * exp(-x * x / (2 * params.sigma * params.sigma));
+    params.amount = 1 / (1 + 1 / (sum * sum));
+    return plan_gaussian(plan, &sharpen_op, params, error);
+}
+
+/* The threshold is a share of white, and is compared with twice the difference. */
+static Status plan_unsharp(Plan *plan, const Action *action, Error *error) {
+    BlurParams params = gaussian_of(action);
+    params.amount = number_or(&action->numbers, 2, 1);
+    params.threshold = (SharpenThreshold){number_or(&action->numbers, 3, .05) * 100 / 2, true};
+    return params.amount == 0 ? STATUS_OK : plan_gaussian(plan, &sharpen_op, params, error);
+}
+
+static Status check_median(const Action *action, Error *error) {
+    double side = action->numbers.at[0];
+    if (fmod(side, 2) == 1 && side <= 2 * MAX_MEDIAN_RADIUS + 1 && number_or(&action->numbers, 1, side) == side)
+        return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg supports a square with an odd side, such as 3 or 5x5");
+}
+
+static Status plan_median(Plan *plan, const Action *action, Error *error) {
+    MedianParams params = {(int64_t)action->numbers.at[0] / 2};
+    return params.radius == 0 ? STATUS_OK : plan_add(plan, (Step){&median_op, &params}, error);
+}
+
+#define GAUSSIAN(value, most) value, parse_numbers, ARGUMENT(numbers), .max = (most), .check = check_gaussian
+
+static const Word words[] = {
+    {"-blur", GAUSSIAN("RADIUS[xSIGMA]", 2), .plan = plan_blur,
+     .help = "A radius of 0 follows from the sigma."},
+    {"-gaussian-blur", GAUSSIAN("RADIUS[xSIGMA]", 2), .plan = plan_blur},
+    {"-sharpen", GAUSSIAN("RADIUS[xSIGMA]", 2), .plan = plan_sharpen, .help = "With the same Gaussian."},
+    {"-unsharp", GAUSSIAN("RADIUS[xSIGMA[+GAIN[+THRESHOLD]]]", 4), .plan = plan_unsharp,
+     .help = "The gain is 1 and the threshold 0.05 by default."},
+    {"-median", "SIDE", parse_numbers, ARGUMENT(numbers), .max = 2, .check = check_median, .plan = plan_median,
+     .help = "Of a square with an odd side."},
+    {0},
+};
+
+const WordGroup filter_words = {"Filters", words};

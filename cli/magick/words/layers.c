@@ -1,0 +1,124 @@
+#include "cli/magick/words/layers.h"
+
+#include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/reshape.h"
+#include "cli/magick/images/steps.h"
+#include "ops/combine/append.h"
+#include "ops/engine/operand.h"
+#include "ops/engine/planner.h"
+
+static Status append_list(Session *session, const Action *action, Error *error) {
+    AppendParams params = {action->name[0] == '+', action->name[0] == '-', gravity_or_corner(&action->style)};
+    ImageList list = current_list(session);
+    if (list.count == 1) return STATUS_OK;
+    TRY(hold_images(session, list, error));
+    OperandImage *first = (OperandImage *)operand_image(list.at->held, 0);
+    /* The result keeps the first image's virtual canvas, though it is larger. */
+    if (!first->metadata.has_page) first->metadata.page = (Rectangle){size_of(&first->shape)};
+    first->metadata.has_page = true;
+    first->metadata.palette_size = 0;
+    ListedImage joined = {
+        list.at->source,          &append_op,    session_copy(session, &params, sizeof params),
+        action->style.background, list.at->held, .scene = list.at->scene,
+        .label = list.at->label};
+    return joined.params ? replace_images(session, 0, list.count, &joined, 1, error) : FAIL_MEMORY(error);
+}
+
+static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
+    const Style *style = &action->style;
+    bool dissolves = style->compose == COMPOSE_DISSOLVE;
+    /* For the operator, unlike the command, gravity places the geometry's box, even if the overlay does not
+     * fill it. */
+    Size size = size_of(&operand_image(action->overlay, 0)->shape);
+    if (action->geometry.has_width && action->geometry.has_height && !action->geometry.is_percent &&
+        action->role == ROLE_OPERATOR)
+        size = typed_size(&action->geometry);
+    CompositeParams params = {
+        .offset = place_with_offset(size_of(&plan->shape), size, style->gravity, action->geometry.at),
+        .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
+        .opacity = dissolves ? style->defines.dissolve : 100};
+    return plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
+}
+
+static Status check_blend(const Action *action, Error *error) {
+    if (action->style.compose != COMPOSE_COPY) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg supports -compose Copy only for -extent and -border");
+}
+
+/* Lays image `index` of the list on the first. */
+static Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(hold_images(session, (ImageList){list.at + index, 1}, error));
+    action.plan = plan_overlay;
+    action.effect = MIXES_PIXELS;
+    action.overlay = list.at[index].held;
+    return add_made_action(session, list.at, action, error);
+}
+
+Status composite_list(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(check_blend(action, error));
+    if (list.count < 2) return FAIL(error, "compositing needs two images");
+    if (list.count > 2) return FAIL(error, "gpuimg does not support a third image, as a mask, in compositing");
+    Action overlay = *action;
+    overlay.geometry = list.at[1].placement ? *list.at[1].placement : (Geometry){0};
+    if (overlay.geometry.has_width || overlay.geometry.has_height)
+        TRY(add_made_action(session, &list.at[1], resampling_action(action, &overlay.geometry, RESAMPLE_RESIZE),
+                            error));
+    TRY(add_overlay(session, 1, overlay, error));
+    return replace_images(session, 1, 1, NULL, 0, error);
+}
+
+static Status plan_bottom_layer(Plan *plan, const Action *action, Error *error) {
+    Rectangle page = page_of(&plan->metadata, size_of(&plan->shape));
+    plan->metadata.page = (Rectangle){page.size};
+    return plan_on_canvas(plan, action, page.size, page.at, action->style.background, error);
+}
+
+static Status flatten_list(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(add_action(session, list.at, action, error));
+    if (list.count > 1) TRY(hold_images(session, (ImageList){list.at + 1, list.count - 1}, error));
+    for (int64_t i = 1; i < list.count; i++) {
+        Action layer = *action;
+        layer.style.gravity = GRAVITY_UNSET;
+        layer.geometry = (Geometry){.at = operand_image(list.at[i].held, list.at[i].index)->metadata.page.at};
+        TRY(add_overlay(session, i, layer, error));
+    }
+    return replace_images(session, 1, list.count - 1, NULL, 0, error);
+}
+
+static Status check_flatten(const Action *action, Error *error) {
+    if (action->plan != plan_bottom_layer || action->style.compose == BLEND_OVER) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg supports it with -compose Over; put that before it");
+}
+
+/* Frames are read whole, and the writers store only what changes, so optimising has nothing left to do. */
+static Status parse_layers(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    TRY(parse_choice(option, text, &action->choice, error));
+    if (action->choice > 0) return STATUS_OK;
+    action->plan = plan_bottom_layer;
+    action->perform = flatten_list;
+    action->effect = MIXES_PIXELS;
+    return STATUS_OK;
+}
+
+static const Word words[] = {
+    {"-append", .perform = append_list,
+     .help = "Joins the list downwards, or with `+` across, by `-gravity` and on `-background`."},
+    {"+append", .perform = append_list},
+    {"-composite", .check = check_blend, .perform = composite_list,
+     .help = "Lays the second image on the first, by `-compose`, `-gravity` and `-geometry`."},
+    {"-flatten", .check = check_flatten, .plan = plan_bottom_layer, .perform = flatten_list,
+     .help = "Lays all images on `-background`, each at its place on the first one's virtual canvas."},
+    {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .help = "Makes each frame whole."},
+    {"-layers", "METHOD", parse_layers,
+     .choices =
+         NAMES("Flatten", "Coalesce", "Optimize", "OptimizeFrame", "OptimizePlus", "OptimizeTransparency"),
+     .check = check_flatten, .plan = plan_coalesce, .effect = MAPS_COLORS,
+     .help = "An animation is always written with only what changes."},
+    {0},
+};
+
+const WordGroup layer_words = {"Combining", words};

@@ -1,0 +1,66 @@
+#include "cli/magick/words/resizing.h"
+
+#include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/reshape.h"
+#include "ops/geometry/resize/weights.h"
+
+static Status parse_resampling(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    action->choice = (int)option->min;
+    return parse_geometry(option, text, &action->geometry, error);
+}
+
+static Status parse_filter(const Option *option, const char *text, void *field, Error *error) {
+    static const int filters[] = {FILTER_SAMPLE,  FILTER_BOX, FILTER_BILINEAR, FILTER_CATROM, FILTER_MITCHELL,
+                                  FILTER_LANCZOS, UNSET};
+    int index = 0;
+    TRY(parse_choice(option, text, &index, error));
+    *(int *)field = filters[index];
+    return STATUS_OK;
+}
+
+static Status plan_bare_thumbnail(Plan *plan, const Action *action, Error *error) {
+    bytes_free(&plan->metadata.exif);
+    bytes_free(&plan->metadata.xmp);
+    plan->metadata.page = (Rectangle){0};
+    return STATUS_OK;
+}
+
+static const Action bare_thumbnail = {.plan = plan_bare_thumbnail, .effect = MOVES_PIXELS};
+
+static Status make_thumbnails(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (int64_t i = 0; i < list.count; i++)
+        TRY(add_action(session, &list.at[i], action, error));
+    return perform(session, &bare_thumbnail, error);
+}
+
+static Status place_or_resize(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (int64_t i = 0; i < list.count; i++) {
+        if (action->geometry.has_offset)
+            list.at[i].placement = &action->geometry;
+        else
+            TRY(add_action(session, &list.at[i], action, error));
+    }
+    return STATUS_OK;
+}
+
+#define RESAMPLES(method) "GEOMETRY", parse_resampling, .min = (method), .plan = plan_resampling_action
+#define FILTERS .choices = NAMES("Point", "Box", "Triangle", "Catrom", "Mitchell", "Lanczos", "Undefined")
+
+static const Word words[] = {
+    {"-resize", RESAMPLES(RESAMPLE_RESIZE),
+     .help = "With Lanczos, or Mitchell to enlarge and for an image with alpha or a palette."},
+    {"-thumbnail", RESAMPLES(RESAMPLE_THUMBNAIL), .perform = make_thumbnails,
+     .help = "With Lanczos. It also removes EXIF and XMP data, and the virtual canvas."},
+    {"-scale", RESAMPLES(RESAMPLE_SCALE), .help = "By averaging the pixels that are covered."},
+    {"-sample", RESAMPLES(RESAMPLE_SAMPLE), .help = "By picking pixels."},
+    {"-geometry", RESAMPLES(RESAMPLE_RESIZE), .role = ROLE_EARLY_OPERATOR, .perform = place_or_resize,
+     .help = "With an offset, the place and size for `-composite`. Without one, a resize."},
+    {"-filter", "NAME", parse_filter, SETTING(filter), FILTERS, .help = "For `-resize` and `-thumbnail`."},
+    {"+filter", NULL, parse_filter, SETTING(filter), FILTERS, .implied = "Undefined"},
+    {0},
+};
+
+const WordGroup resizing_words = {"Resizing", words};

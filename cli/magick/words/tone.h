@@ -1,0 +1,6 @@
+/* The operators that change tones. */
+#pragma once
+
+#include "cli/magick/words/word.h"
+
+extern const WordGroup tone_words;

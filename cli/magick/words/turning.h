@@ -1,0 +1,6 @@
+/* The operators that turn and mirror. */
+#pragma once
+
+#include "cli/magick/words/word.h"
+
+extern const WordGroup turning_words;

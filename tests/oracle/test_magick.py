@@ -1,0 +1,157 @@
+"""`gpuimg magick`: its files, names, escapes and commands, beside ImageMagick 7."""
+
+import re
+import shlex
+import subprocess
+
+import pytest
+from imagemagick import EXACT, LOOSE, MAGICK, NEAR, Pair, needs_imagemagick
+
+pytestmark = needs_imagemagick
+
+EXACT_COMMANDS = {
+    "names": [
+        "anim.gif out/frame.png",
+        "anim.gif[1-2] out/frame.png",
+        "anim.gif[-1] out/frame%03d.png",
+        "anim.gif[3,0] out/frame%d.png",
+        "anim.gif -delete 0 +adjoin out/frame.tif",
+        "wide.png tall.png out/both.tif",
+        "'*a?l.png' 'wide.png[20x10+3+4]' +repage out/%d.png",
+        "wide.png png:out/picture.dat",
+        "wide.png out/bare",
+        "wide.png -flip wide.png",
+        "wide.png ( tall.png -write wide.png +delete ) out/old.png",
+        "-size 30x20 xc: xc:none 'canvas:hsl(200,100%,50%)' 'xc:gray(40%)' 'xc:#12345678' -depth 8 out/%d.png",
+        "logo.png out/dropped.ppm",
+        "gray.png PNG32:out/wide.png",
+    ],
+    "order": [
+        "convert -flip wide.png tall.png out/%d.png",
+        "convert -flip wide.png -negate tall.png out/%d.png",
+        "-flip wide.png out/a.png",
+        "wide.png ( -gravity south +clone ) +delete -extent 99x99 out/a.png",
+        "-respect-parentheses wide.png ( -gravity south +clone ) +delete -extent 99x99 out/a.png",
+        "mogrify -flip wide.png -negate tall.png",
+        "mogrify -extent 99x99 -gravity center -background red wide.png",
+        "mogrify -format png -path out anim.gif logo.png",
+        "mogrify -crop 50x50 +repage -path out wide.png",
+        "wide.png" + " -flip -shave 1 -negate" * 25 + " +repage out/long.png",
+    ],
+    "pixels": [
+        "gray.png -threshold 45% out/a.png",
+        "wide.png -threshold 30000 out/a.png",
+        "logo.png -threshold 45% out/a.png",
+        "logo.png -channel RGB -threshold 45% -negate +channel -negate out/a.png",
+        "gray.png -write out/gray.bmp wide.png -delete 0 -write out/new.bmp bmp3:out/old.bmp",
+        "framed.png -fuzz 9% -transparent white out/a.png",
+        "wide.png -depth 4 out/a.png",
+        "deep.png -depth 8 out/a.png",
+        "logo.png -compose Copy -bordercolor red -border 3 out/a.png",
+        "wide.png -crop 30x20+9+9 -crop 20x20+0+0 -background red -flatten out/a.png",
+        "wide.png -filter point -resize 300% out/a.png",
+        "wide.png -define webp:lossless=true out/a.webp",
+    ],
+    "escapes": [
+        "identify -format '%f|%d|%e|%t|%i|%M|%m|%b|%B|%n|%p|%s|%q|%Q|%%\\n' ./photo.jpg anim.gif 'anim.gif[2]'",
+        "identify -format '%w %h %[width] %G %g %P %O %W%H%X%Y %z %A %r %T\\n' logo.png gray.png deep.png palette.png",
+        "identify -format '%[colorspace] %[channels] %[opaque] %k %[min] %[max] %[mean]\\n' wide.png gray.png logo.png",
+        "identify -format '%[standard-deviation] %x %y %U\\n' gray.png deep.png",
+        "identify -format '%[EXIF:Make] %[exif:orientation] %[orientation] %[jpeg:sampling-factor]' phone.jpg",
+        "phone.jpg -auto-orient -format '%wx%h %[orientation]' info:",
+        "framed.png -format '%@ ' -write info: -trim -format '%g 50% off' info:",
+        "-label '%t is %w' wide.png -format %l info:",
+    ],
+}
+CLOSE_COMMANDS = [
+    "composite -dissolve 60 -gravity southwest -geometry +4+2 logo.png wide.png out/a.png",
+    "composite -compose multiply -geometry 20x20+4+2 logo.png wide.png out/a.png",
+    "wide.png logo.png -compose dissolve -define compose:args=35 -composite out/a.png",
+    "phone.jpg -strip -auto-orient -resize 12% out/a.png",
+    "'wide.png[50%]' out/a.png",
+    "logo.png -resize 32x32! ( +clone -resize 16x16 ) out/a.ico",
+]
+LOSSY_COMMANDS = [
+    "wide.png -colors 64 out/a.png",
+    "anim.gif -coalesce -resize 75% -layers Optimize out/a.gif",
+    "wide.png -crop 30x20+9+9 -negate out/a.jpg",
+]
+
+
+@pytest.fixture
+def pair(cpu):
+    return Pair(cpu)
+
+
+@pytest.mark.parametrize("subject", EXACT_COMMANDS)
+def test_results_equal_imagemagick(pair, subject):
+    pair.check(EXACT_COMMANDS[subject], EXACT)
+
+
+def test_results_are_close_to_imagemagick(pair):
+    pair.check(CLOSE_COMMANDS, NEAR)
+    pair.check(LOSSY_COMMANDS, LOOSE)
+
+
+def test_the_shim_gives_the_bytes_of_the_cpu(pair, on_device):
+    words = "magick pictures/photo.jpg -scale 50% ( +clone -trim -equalize pictures/logo.png -composite ) +append -"
+    assert on_device("shim")(*words.split()) == pair.gpuimg(*words.split())
+
+
+def both(pair, command):
+    return [pair.run_side(side, shlex.split(command))[0] for side in ("ours", "theirs")]
+
+
+@pytest.mark.parametrize(
+    "command, escapes",
+    [
+        ("photo.jpg -resize 50% out/a.jpg", "%Q %[jpeg:sampling-factor] %[EXIF:Make]"),
+        ("wide.png out/a.jpg", "%Q %[jpeg:sampling-factor] %[interlace]"),
+        ("wide.png -quality 70 -sampling-factor 2x1 out/a.jpg", "%Q %[jpeg:sampling-factor]"),
+        ("wide.png -interlace Plane out/a.jpg", "%[interlace]"),
+        ("phone.jpg -flip out/a.jpg", "%[orientation]"),
+        ("phone.jpg -strip out/a.jpg", "%[orientation] %[EXIF:Make]"),
+        ("phone.jpg -thumbnail 50% out/a.jpg", "%[orientation] %[EXIF:Make]"),
+        ("photo.jpg -density 300 -units PixelsPerInch -resize 9% -compress LZW out/a.tif", "%x %y %U %C"),
+        ("-delay 5 wide.png -delay 1x4 wide.png -loop 3 out/a.gif", "%T "),
+        ("wide.png out/a.bmp", "%m"),
+        ("wide.png -depth 16 out/a.tif", "%z"),
+    ],
+)
+def test_files_record_the_same_settings(pair, command, escapes):
+    both(pair, command)
+    name = command.split()[-1]
+    ours, theirs = (
+        subprocess.check_output([MAGICK, "identify", "-quiet", "-format", escapes, f"{side}/{name}"])
+        for side in ("ours", "theirs")
+    )
+    assert ours == theirs
+
+
+def test_identify_prints_the_same_line_but_for_the_times(pair):
+    ours, theirs = both(pair, "identify photo.jpg gray.png deep.png palette.png logo.png anim.gif")
+    assert ours.stdout == re.sub(r"[\d.]+u [\d:.]+", "0.000u 0:00.000", theirs.stdout)
+
+
+@pytest.mark.parametrize("metric", ["AE", "AE -fuzz 10%", "MAE", "MSE", "RMSE", "PAE", "PSNR"])
+def test_compare_prints_the_same_figures(pair, metric):
+    ours, theirs = both(pair, f"compare -metric {metric} wide.png palette.png null:")
+    assert (ours.returncode, ours.stderr) == (1, theirs.stderr)
+
+
+def test_compare_has_imagemagicks_statuses(pair):
+    for second, status in ("wide.png", 0), ("missing.png", 2):
+        assert [done.returncode for done in both(pair, f"compare wide.png {second} out/a.png")] == [status] * 2
+
+
+@pytest.mark.parametrize("gravity", "None NorthWest North East Center SouthWest SouthEast".split())
+def test_text_lies_within_two_pixels(pair, gravity):
+    for text in "'Hog %w'", "'both\\nlines'":
+        words = f"-size 200x120 xc:white -font font.ttf -pointsize 24 -gravity {gravity} -annotate +9+30 {text}"
+        ours, theirs = (re.findall(r"\d+", done.stdout) for done in both(pair, words + " -format %@ info:"))
+        assert len(ours) == 4 and all(abs(int(a) - int(b)) <= 2 for a, b in zip(ours, theirs)), (ours, theirs)
+
+
+def test_labels_take_the_same_room(pair):
+    words = "montage -font font.ttf -pointsize 14 -label {} wide.png tall.png gray.png -geometry {} out/a.png"
+    pair.check([words.format("%f", "100x70+4+4"), words.format("'%t\\n%wx%h'", "80x80+2+2")], 20)
