@@ -33,8 +33,8 @@ SHARED_FN MomentLane lane_with(MomentLane lane, double value) {
     bool is_finite = fabs(value) < INFINITY, is_first = is_finite & ((lane.counts & 0xffff) == 0);
     lane.origin = is_first ? value : lane.origin;
     double counted = is_finite ? value : lane.origin, distance = counted - lane.origin;
-    lane.min = is_first | (counted < lane.min) ? counted : lane.min;
-    lane.max = is_first | (counted > lane.max) ? counted : lane.max;
+    lane.min = (is_first | (counted < lane.min)) ? counted : lane.min;
+    lane.max = (is_first | (counted > lane.max)) ? counted : lane.max;
     lane.sum += distance;
     lane.squares += distance * distance;
     lane.counts += is_finite ? 1 : value < 0 ? UINT64_C(1) << 32 : value > 0 ? UINT64_C(1) << 48 : 1 << 16;

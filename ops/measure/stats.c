@@ -25,17 +25,13 @@ static Status plan(Stage *stage, Error *error) {
     return stats_reduction(stage)->plan(stage, error);
 }
 
-static Status reduce(const Band *band, Isa isa, Error *error) {
-    const BandFunction *variants = stats_reduction(band->stage)->cpu;
-    return variants[variants[isa] ? isa : ISA_PLAIN](band, error);
-}
-
 static Status reduce_plain(const Band *band, Error *error) {
-    return reduce(band, ISA_PLAIN, error);
+    return stats_reduction(band->stage)->cpu[ISA_PLAIN](band, error);
 }
 
 static Status reduce_avx2(const Band *band, Error *error) {
-    return reduce(band, ISA_AVX2, error);
+    BandFunction vectorised = stats_reduction(band->stage)->cpu[ISA_AVX2];
+    return vectorised ? vectorised(band, error) : reduce_plain(band, error);
 }
 
 static void merge(Stage *stage, const void *partial, RowRange rows) {
