@@ -105,15 +105,22 @@ static void join_runs(void *context, int strip) {
     }
 }
 
+/* A table, because the plainest vectors cannot shift each lane by another count. */
+#define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
+static const uint32_t bit_at[WORD_PIXELS] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                             FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+
 static void paint_word(RunWord word, const int32_t *labels, int32_t *restrict out, int count) {
-    if (word.starts <= 1 && (word.pixels == 0 || word.pixels == UINT32_MAX) && count == WORD_PIXELS) {
-        int32_t label = word.pixels ? labels[word.runs_before + (int32_t)word.starts - 1] : 0;
-        for (int i = 0; i < WORD_PIXELS; i++)
-            out[i] = label;
-        return;
-    }
     /* This looks at the run before the first, for which there is room. */
     const int32_t *label = labels + word.runs_before - 1;
+    /* Most words hold at most the end of one run and the start of another, and that vectorises. */
+    if ((word.starts & (word.starts - 1)) == 0 && count == WORD_PIXELS) {
+        uint32_t of_old = word.pixels & (word.starts - 1), of_new = word.pixels & ~of_old;
+        int32_t old_label = label[0], new_label = label[word.starts != 0];
+        for (int i = 0; i < WORD_PIXELS; i++)
+            out[i] = (of_old & bit_at[i] ? old_label : 0) | (of_new & bit_at[i] ? new_label : 0);
+        return;
+    }
     for (int i = 0; i < count; i++, word.pixels >>= 1, word.starts >>= 1) {
         label += word.starts & 1;
         out[i] = *label & -(int32_t)(word.pixels & 1);
