@@ -39,6 +39,13 @@ struct OtherNumber {
     }
 };
 
+// A quotient of 16-bit integers that rounds to the same integer as the true one, at a third of a division's
+// cost. The quick division is off by 2 in the last place at most, and a quotient that is not a half lies 64 or
+// more from one. So dropping five bits makes every half exact, and nothing else a half.
+static __device__ float quick_quotient(uint32_t a, uint32_t b) {
+    return float_of_bits((bits_of_float(__fdividef(float(a), float(b))) + 16) & ~31U);
+}
+
 template <int IN, class Other>
 struct Calculation {
     static constexpr int OTHER = Other::HELD_AS, SAMPLES = GROUP_SAMPLES<IN, OTHER>;
@@ -63,7 +70,10 @@ struct Calculation {
     template <Operator OPERATION>
     __device__ Group calculate(const Loaded &both) const {
         return Group::make([&](int i) {
-            if constexpr (IN_FLOAT)
+            if constexpr (IN_FLOAT && IN != SAMPLE_F32 && OPERATION == OPERATOR_DIVIDE)
+                return nearest_sample_to_float(quick_quotient(both.a.bits(i), both.b.bits(i)),
+                                               float(limits.high), SampleType(IN));
+            else if constexpr (IN_FLOAT)
                 return calculate_in_float(OPERATION, float_of_sample(both.a.bits(i), SampleType(IN)),
                                           float_of_sample(both.b.bits(i), SampleType(OTHER)),
                                           float(limits.high), SampleType(IN));

@@ -122,6 +122,11 @@ inline uint32_t __dp2a_lo(uint32_t halves, uint32_t bytes, uint32_t sum) {
     return sum + (halves & 0xffff) * (bytes & 0xff) + (halves >> 16) * (bytes >> 8 & 0xff);
 }
 
+// On a card it may be off by 2 in the last place.
+inline float __fdividef(float a, float b) {
+    return a * (1 / b);
+}
+
 inline int __popc(uint32_t bits) {
     return __builtin_popcount(bits);
 }
