@@ -1,5 +1,6 @@
 /* Times shipped kernels on the card. Each line of input is "WIDTH HEIGHT CHANNELS MAXVAL OP..."; each line of
- * output is its median milliseconds, the bytes that it must move, and a device copy's bytes per second. */
+ * output is its median milliseconds, the bytes that it must move, and a device copy's bytes per second.
+ * A MAXVAL of 0 means float32. The input is noise, but a gray one with a MAXVAL of 1 is a mask of blobs. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,13 +15,33 @@
 
 enum { RUNS = 9 };
 
+/* Random heights on a grid, joined by slopes and cut at half height. */
+static void fill_blobs(const Shape *shape, uint8_t *mask) {
+    enum { CELL = 32 };
+    for (int64_t y = 0; y < shape->height; y++) {
+        for (int64_t left = 0; left < shape->width; left += CELL) {
+            int64_t sides[2] = {0};
+            for (int corner = 0; corner < 4; corner++) {
+                uint64_t seed = (uint64_t)((y / CELL + corner / 2) << 32 | (left / CELL + corner % 2));
+                sides[corner % 2] +=
+                    (int64_t)(next_random(&seed) >> 56) * (corner / 2 ? y % CELL : CELL - y % CELL);
+            }
+            for (int64_t x = 0; x < min64(CELL, shape->width - left); x++)
+                *mask++ = sides[0] * (CELL - x) + sides[1] * x > (int64_t)128 * CELL * CELL;
+        }
+    }
+}
+
 static Status load_noise(Rig *rig, Error *error) {
     static Buffer pixels = {.memory = &host_memory};
     static Shape filled;
     const Shape *in = &rig->band.stage->in;
     if (image_bytes(in) > image_bytes(&filled) || (image_bytes(in) > 0 && in->maxval != filled.maxval)) {
         TRY(buffer_reserve(&pixels, image_bytes(in), error));
-        fill_noise(in, 1, pixels.data);
+        if (in->maxval == 1 && in->channels == 1)
+            fill_blobs(in, pixels.data);
+        else
+            fill_noise(in, 1, pixels.data);
         filled = *in;
     }
     return rig_upload(rig, pixels.data, error);
@@ -50,6 +71,7 @@ static Status time_line(Rig *rig, char *line, Error *error) {
         numbers[i] = strtoll(line, &line, 10);
     line[strcspn(line, "\n")] = '\0';
     Shape in = picture_shape(numbers[0], numbers[1], (int)numbers[2], (uint32_t)numbers[3]);
+    if (in.maxval == 0) in.type = SAMPLE_F32;
     Chain chain;
     Status status = chain_open(&chain, line, &in, error);
     if (status == STATUS_OK) status = time_stage(rig, &chain.plan, chain.recipe.nodes[0].step.operand, error);
