@@ -26,8 +26,9 @@ static Lane *take_spare(int threads) {
 Lane *lane_open(Run *run, int threads) {
     Lane *lane = take_spare(threads);
     if (!lane) {
-        lane = calloc(1, sizeof(SpareLane));
-        if (!lane) return NULL;
+        SpareLane *fresh = calloc(1, sizeof *fresh);
+        if (!fresh) return NULL;
+        lane = &fresh->lane;
         lane->on_cpu = (Executor){&run->device->cpu, threads, run->settings->band_rows, run->timeline};
         lane->on_gpu = (Executor){NULL, threads, run->settings->band_rows, run->timeline};
     }

@@ -33,9 +33,8 @@ __global__ void __launch_bounds__(MAP_THREADS)
 #pragma unroll
         for (int i = 0; i < COUNT; i++)
             if (i < count)
-                partial =
-                    count_gaps(partial, gaps_between(pixel_of<T>(ours, i), pixel_of<T>(theirs, i)),
-                               tolerance, Layout{CHANNELS, sizeof(T) == 2});
+                partial = count_gaps(partial, gaps_between(pixel_of<T>(ours, i), pixel_of<T>(theirs, i)),
+                                     tolerance, Layout{CHANNELS, sizeof(T) == 2});
     }
     raise_across_warp(&result->largest, partial.largest);
     raise_across_warp(&result->largest_in_last, partial.largest_in_last);

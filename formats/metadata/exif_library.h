@@ -6,13 +6,13 @@
 #include "ops/core/bytes.h"
 #include "ops/core/library.h"
 
-#define LIBEXIF_FUNCTIONS(X)                                                                                   \
-    X(exif_content_add_entry)                                                                                  \
-    X(exif_content_get_entry)                                                                                  \
-    X(exif_content_remove_entry)                                                                               \
-    X(exif_data_get_byte_order) X(exif_data_load_data) X(exif_data_new) X(exif_data_save_data)                 \
-        X(exif_data_unref) X(exif_data_unset_option) X(exif_entry_new) X(exif_entry_unref)                     \
-            X(exif_tag_get_name_in_ifd)
+/* clang-format off */
+#define LIBEXIF_FUNCTIONS(X) \
+    X(exif_content_add_entry) X(exif_content_get_entry) X(exif_content_remove_entry) \
+    X(exif_data_get_byte_order) X(exif_data_load_data) X(exif_data_new) X(exif_data_save_data) \
+    X(exif_data_unref) X(exif_data_unset_option) X(exif_entry_new) X(exif_entry_unref) \
+    X(exif_tag_get_name_in_ifd)
+/* clang-format on */
 
 extern struct Libexif { LIBEXIF_FUNCTIONS(LIBRARY_POINTER) } libexif;
 

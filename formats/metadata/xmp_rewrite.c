@@ -9,10 +9,12 @@
 #include "formats/metadata/keep.h"
 #include "ops/core/library.h"
 
-#define EXPAT_FUNCTIONS(X)                                                                                     \
-    X(XML_GetErrorCode)                                                                                        \
-    X(XML_Parse) X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetDefaultHandler) X(XML_SetElementHandler)       \
-        X(XML_SetStartDoctypeDeclHandler) X(XML_SetUserData) X(XML_SetXmlDeclHandler) X(XML_StopParser)
+/* clang-format off */
+#define EXPAT_FUNCTIONS(X) \
+    X(XML_GetErrorCode) X(XML_Parse) X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetDefaultHandler) \
+    X(XML_SetElementHandler) X(XML_SetStartDoctypeDeclHandler) X(XML_SetUserData) X(XML_SetXmlDeclHandler) \
+    X(XML_StopParser)
+/* clang-format on */
 
 static struct { EXPAT_FUNCTIONS(LIBRARY_POINTER) } expat;
 static Library library = {.purpose = "XMP data",

@@ -50,6 +50,6 @@ SHARED_FN float sharpened_value(const float *sums, int index, int group, float o
                                 float threshold) {
     if (group > 1 && index == group - 1) return original;
     float detail = original - blurred_value(sums, index, group);
-    float gain = (group == 1 || sums[group - 1] > 0) & (fabsf(detail) >= threshold) ? amount : 0;
+    float gain = ((group == 1 || sums[group - 1] > 0) & (fabsf(detail) >= threshold)) ? amount : 0;
     return original + gain * detail;
 }

@@ -32,9 +32,8 @@ JOBS = [
         f"shave 100x100 then resize 90% --filter bilinear then convolve '{SHARPEN}'",
         "sh -c 'vips crop {} out.a.v 100 100 {width} {height} && vips resize out.a.v out.b.v 0.9 --kernel linear"
         " && vips conv out.b.v {} sharpen.mat --precision integer'",
-        f"-shave 100x100 -filter triangle -resize 90% -define convolve:scale=! -morphology Convolve '3x3:{SHARPEN}'".replace(
-            ";", ","
-        ),
+        "-shave 100x100 -filter triangle -resize 90% -define convolve:scale=!"
+        f" -morphology Convolve 3x3:{SHARPEN.replace(';', ',')}",
     ),
 ]
 

@@ -32,7 +32,8 @@ def check(gpuimg, words, oracle):
 def test_convolve_matches_scipy(gpuimg, kernel, options, divisor, offset):
     text = ";".join(",".join(map(str, row)) for row in kernel)
     weights = np.array(kernel) / divisor
-    check(gpuimg, ["convolve", text, *options.split()], lambda p: ndimage.correlate(p, weights, mode="nearest") + offset)
+    words = ["convolve", text, *options.split()]
+    check(gpuimg, words, lambda p: ndimage.correlate(p, weights, mode="nearest") + offset)
 
 
 def test_sobel_matches_scipy(gpuimg):

@@ -14,7 +14,8 @@ SIZES = [(40, 31), (150, 7), (1, 1), (211, 190)]
 @pytest.mark.parametrize("size", SIZES)
 def test_nearest_equals_pillow(gpuimg, size):
     images = [noise(width, height, *layout) for layout in LAYOUTS for width, height in [(80, 62), (97, 3)]]
-    for pixels, result in zip(images, transform_all(gpuimg, ["resize", "%dx%d!" % size, "--filter", "nearest"], images)):
+    words = ["resize", "%dx%d!" % size, "--filter", "nearest"]
+    for pixels, result in zip(images, transform_all(gpuimg, words, images)):
         places = np.arange(pixels[..., 0].size, dtype=np.int32).reshape(pixels.shape[:2])
         picks = np.array(Image.fromarray(places).resize(size, Image.NEAREST))
         assert_same(result, pixels.reshape(-1, pixels.shape[2])[picks])

@@ -220,7 +220,7 @@ static Status launch_tiles(const Band *band, bool *taken, Error *error) {
                         int32_t(row_count(band->in_rows)),
                         int32_t(row_bytes(&stage->out)),
                         Divider(columns),
-                        Divider(ceil_div(down.longest_span(1), SLAB))};
+                        Divider(max64(ceil_div(down.longest_span(1), SLAB), 1))};
     job.slab_pitch = int32_t(ceil_div((across.longest_span(WARPS) + STEP) * CHANNELS, PACK_BYTES) + 2) | 1;
     job.slab_buffers = 2;
     if (Tile<CHANNELS>::shared_bytes(job) > shared_memory_limit() / BLOCKS_A_MULTIPROCESSOR)
