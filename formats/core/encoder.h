@@ -40,6 +40,7 @@ struct WriteFormat {
     bool holds_wide;         /* images of int16, int32 and float32, even if it holds no other arrays */
     bool holds_data_channel; /* it can say that a second or fourth channel is not alpha */
     unsigned holds_metadata; /* KEEP_ bits */
+    bool is_srgb; /* it holds no profile, and its pictures are for the screen, so others are converted */
     bool is_text;
     int64_t max_side; /* 0 for no limit of its own */
     FitShape fit;     /* returns the nearest picture that it holds; NULL if it holds all */

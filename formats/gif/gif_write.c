@@ -167,6 +167,7 @@ const WriteFormat gif_writer = {
     .name = "gif",
     .state_size = sizeof(GifEncoder),
     .holds_many = true,
+    .is_srgb = true,
     .max_side = UINT16_MAX,
     .fit = fit,
     .options = options,

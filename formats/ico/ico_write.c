@@ -149,6 +149,7 @@ const WriteFormat ico_writer = {
     .name = "ico",
     .state_size = sizeof(IcoEncoder),
     .holds_many = true,
+    .is_srgb = true,
     .fit = fit,
     .options = options,
     .params_size = sizeof(Sizes),

@@ -169,3 +169,11 @@ def test_an_option_that_no_result_of_a_batch_can_use_is_refused(cpu):
     assert contents() == before
     cpu("invert", "--progressive", "--plain", "--dpi", 72, "--out-dir", "out", "b.png", "a.jpg")
     assert Image.open("out/a.jpg").info["progressive"]
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.ico"])
+def test_colours_do_not_shift_in_a_web_format_without_profiles(cpu, name):
+    cpu("init", "16x16", "--color", "#20c040", "then", "profile", "p3", "p3.png")
+    cpu("convert", "p3.png", name)
+    assert Image.open("p3.png").getpixel((0, 0))[0] > 0x40
+    assert Image.open(name).convert("RGB").getpixel((0, 0)) == pytest.approx((0x20, 0xC0, 0x40), abs=4)

@@ -27,7 +27,7 @@ static Status approach_leaf(Branch *branch, const WriteFormat *format, Error *er
 
 static Status plan_for_format(Plan *plan, const Node *node, const WriteFormat *format, Error *error) {
     plan->background = node->background;
-    if (strips_profile(&node->target.options)) TRY(plan_add(plan, (Step){&untag_op}, error));
+    if (format->is_srgb || strips_profile(&node->target.options)) TRY(plan_add(plan, (Step){&untag_op}, error));
     FitShape fit = format_fit(format, &node->target.options);
     return fit ? plan_add(plan, (Step){&conform_op, &fit}, error) : STATUS_OK;
 }
