@@ -43,13 +43,11 @@ ALWAYS_INLINE void filter_strip(const Band *band, Size window, BlockFilter filte
     float *ring = (float *)band->scratch->data, values[STRIP_SAMPLES];
     FloatRows rows = {.channels = shape->channels};
     for (int64_t n = 0; n < row_count(band->out_rows) + window.height - 1; n++) {
-        float *newest = ring + n % window.height * pitch;
-        load_float_row(band, top + n, first, loaded, newest, wide);
-        for (int64_t y = 0; y + 1 < window.height; y++)
-            rows.rows[y] = rows.rows[y + 1];
-        rows.rows[window.height - 1] = newest;
+        load_float_row(band, top + n, first, loaded, ring + n % window.height * pitch, wide);
         int64_t y = band->out_rows.first + n - (window.height - 1);
         if (y < band->out_rows.first) continue;
+        for (int64_t row = 0; row < window.height; row++)
+            rows.rows[row] = ring + (n + 1 + row) % window.height * pitch;
         for (int64_t at = 0; at < count; at += FLOAT_BLOCK)
             filter(band->stage, &rows, at, values + at);
         uint8_t *restrict out = band_out_row(band, y) + (left << wide);
