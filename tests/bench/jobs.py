@@ -43,7 +43,12 @@ def colour_profile(bench):
 def contact_sheet(bench):
     """ImageMagick holds every photo whole, so its time is that of 16, scaled."""
     need("magick")
-    theirs = bench.script_ms(f"magick montage {bench.photos(16)}/*.jpg -geometry 200x200+2+2 out.jpg") * 200 / 16
+    font = "$(find /usr/share/fonts -name DejaVuSans.ttf | head -1)"  # it wants one even with no labels
+    theirs = (
+        bench.script_ms(f"magick montage -font {font} {bench.photos(16)}/*.jpg -geometry 200x200+2+2 out.jpg")
+        * 200
+        / 16
+    )
     command = f"gpuimg thumbnail 200x200 then montage --gap 4 --cpu --to out.jpg --recursive {bench.photos(200)}"
     versus("a contact sheet of 200 photos: --cpu", bench.command_ms(command, runs=1), "ImageMagick, scaled", theirs)
 
