@@ -20,7 +20,12 @@ typedef enum {
 
 /* The choices of a setting are in the order of its names in words/. */
 enum { UNSET = -1 };
-enum { COMPOSE_DISSOLVE = BLEND_LIGHTEN + 1, COMPOSE_COPY }; /* after the values of Blend */
+enum {
+    COMPOSE_DISSOLVE = BLEND_LIGHTEN + 1,
+    COMPOSE_COPY,
+    COMPOSE_UNDER,
+    COMPOSE_AS_ALPHA
+}; /* after the values of Blend */
 enum { MEASURE_AE, MEASURE_MAE, MEASURE_MSE, MEASURE_RMSE, MEASURE_PAE, MEASURE_PSNR };
 enum { CHANNELS_TOGETHER, CHANNELS_OF_COLOR, CHANNELS_EACH };
 enum { UNITS_UNDEFINED, UNITS_PER_INCH, UNITS_PER_CENTIMETRE };

@@ -47,8 +47,7 @@ static const char differences[] =
     "| Colours | They have 8 bits, and so has `xc:`. CMYK becomes sRGB as it is read. |\n"
     "| Files | The bytes differ. A TIFF is compressed unless `-compress None` is given. |\n"
     "| PNG | It is reduced to gray or a palette only from `-quality 90` up, and stores no virtual canvas. |\n"
-    "| Metadata | Comments, IPTC data, maker's notes and previews are dropped. A resolution is per inch by "
-    "default. |\n"
+    "| Metadata | Comments, IPTC data, maker's notes and previews are dropped. |\n"
     "| Animations | Frames are read whole. A frame smaller than the first is written on a clear canvas. |\n"
     "| `-interlace` | PNG and GIF are never interlaced. |\n"
     "| `-colors` | The palette is libimagequant's, and dithering is Floyd and Steinberg's. |\n"
@@ -63,6 +62,7 @@ static const char differences[] =
     "| `mogrify` | It goes on after a bad file. An operator after the last file is an error. |\n"
     "| `identify` | The times in its line are zero. |\n"
     "| `compare` | The images must have one size. Equal ones give status 0 under PSNR too. |\n"
+    "| `compare`'s picture | Its red is pure, and the rest is faded a little less. |\n"
     "| Exit status | An unknown option gives 1, not 11. |\n";
 
 /* A bar would end the table's cell. */

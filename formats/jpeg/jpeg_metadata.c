@@ -83,9 +83,9 @@ static Status write_block(struct jpeg_compress_struct *jpeg, const Label *label,
 
 Status jpeg_start_with_metadata(struct jpeg_compress_struct *jpeg, const Metadata *metadata, Error *error) {
     if (metadata->x_dpi > 0 && metadata->x_dpi <= UINT16_MAX && metadata->y_dpi <= UINT16_MAX) {
-        jpeg->density_unit = PER_INCH;
-        jpeg->X_density = (UINT16)lround(metadata->x_dpi);
-        jpeg->Y_density = (UINT16)lround(metadata->y_dpi);
+        jpeg->density_unit = metadata->unit == STATED_BARE ? 0 : PER_INCH + (metadata->unit == STATED_PER_CM);
+        jpeg->X_density = (UINT16)lround(in_own_unit(metadata, metadata->x_dpi));
+        jpeg->Y_density = (UINT16)lround(in_own_unit(metadata, metadata->y_dpi));
     }
     jpeg_start_compress(jpeg, TRUE);
     TRY(write_block(jpeg, &exif_label, &metadata->exif, error));

@@ -76,7 +76,7 @@ static bool describe_result(ExifData *data, const Metadata *metadata, const Shap
                       (double)shape->width) &&
            add_number(data, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_Y_DIMENSION, EXIF_FORMAT_LONG,
                       (double)shape->height) &&
-           (metadata->x_dpi == 0 ||
+           (metadata->x_dpi == 0 || metadata->unit != STATED_AS_USUAL ||
             (add_number(data, EXIF_IFD_0, EXIF_TAG_X_RESOLUTION, EXIF_FORMAT_RATIONAL, metadata->x_dpi) &&
              add_number(data, EXIF_IFD_0, EXIF_TAG_Y_RESOLUTION, EXIF_FORMAT_RATIONAL, metadata->y_dpi) &&
              add_number(data, EXIF_IFD_0, EXIF_TAG_RESOLUTION_UNIT, EXIF_FORMAT_SHORT, UNIT_INCH)));

@@ -109,9 +109,10 @@ static void append_metadata(Bytes *out, const Metadata *metadata) {
         bytes_free(&profile);
     }
     if (metadata->x_dpi > 0) {
-        uint8_t per_metre[9] = {[8] = 1};
-        store_number(per_metre, 4, true, (uint32_t)lround(metadata->x_dpi / METRES_PER_INCH));
-        store_number(per_metre + 4, 4, true, (uint32_t)lround(metadata->y_dpi / METRES_PER_INCH));
+        uint8_t per_metre[9] = {[8] = metadata->unit != STATED_BARE};
+        double unit = metadata->unit == STATED_BARE ? 1 : METRES_PER_INCH;
+        store_number(per_metre, 4, true, (uint32_t)lround(metadata->x_dpi / unit));
+        store_number(per_metre + 4, 4, true, (uint32_t)lround(metadata->y_dpi / unit));
         append_chunk(out, "pHYs", per_metre, sizeof per_metre);
     }
     if (metadata->exif.size > 0) append_chunk(out, "eXIf", metadata->exif.data, metadata->exif.size);

@@ -223,9 +223,10 @@ static Status set_metadata(TiffEncoder *encoder, Error *error) {
         libtiff.TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)metadata->xmp.size, metadata->xmp.data);
     if (metadata->orientation > 1) libtiff.TIFFSetField(tiff, TIFFTAG_ORIENTATION, metadata->orientation);
     if (metadata->x_dpi > 0) {
-        libtiff.TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-        libtiff.TIFFSetField(tiff, TIFFTAG_XRESOLUTION, metadata->x_dpi);
-        libtiff.TIFFSetField(tiff, TIFFTAG_YRESOLUTION, metadata->y_dpi);
+        libtiff.TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT,
+                             (int[]){RESUNIT_INCH, RESUNIT_CENTIMETER, RESUNIT_NONE}[metadata->unit]);
+        libtiff.TIFFSetField(tiff, TIFFTAG_XRESOLUTION, in_own_unit(metadata, metadata->x_dpi));
+        libtiff.TIFFSetField(tiff, TIFFTAG_YRESOLUTION, in_own_unit(metadata, metadata->y_dpi));
     }
     if (metadata->exif.size > 0) TRY(write_exif(encoder, error));
     const char *warning = tiff_tags_set(tiff, &encoder->base.shape, metadata,

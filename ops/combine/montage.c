@@ -50,8 +50,9 @@ static int64_t label_height(const MontageParams *params, int64_t count) {
             lines++;
         most_lines = max64(most_lines, lines);
     }
-    return most_lines *
-           (typeset_label(params->typesetter, "", 1, false).size.height + 2 * (int64_t)LABEL_MARGIN);
+    int64_t line = params->labels ? typesetter_line_room(params->typesetter)
+                                  : typeset_label(params->typesetter, "", 1, false).size.height;
+    return most_lines * (line + LABEL_MARGIN + LABEL_MARGIN);
 }
 
 /* Fills in the grid's cells and its size. */

@@ -25,7 +25,7 @@
     X(pango_layout_get_pixel_extents) X(pango_layout_get_unknown_glyphs_count) \
     X(pango_layout_new) X(pango_layout_set_alignment) X(pango_layout_set_ellipsize) \
     X(pango_layout_set_font_description) X(pango_layout_set_single_paragraph_mode) X(pango_layout_set_text) \
-    X(pango_layout_set_width) X(pango_layout_get_lines_readonly)
+    X(pango_layout_set_width) X(pango_layout_get_lines_readonly) X(pango_layout_get_size)
 /* clang-format on */
 
 static struct { PANGO_FUNCTIONS(LIBRARY_POINTER) } pango;
@@ -189,6 +189,14 @@ TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width, b
     pango.pango_layout_set_text(typesetter->layout, valid, -1);
     pango.g_free(valid);
     return measure(typesetter->layout);
+}
+
+int64_t typesetter_line_room(Typesetter *typesetter) {
+    int height = 0;
+    pango.pango_layout_set_text(typesetter->layout, "", -1);
+    pango.pango_layout_get_size(typesetter->layout, NULL, &height);
+    int ascent = pango.pango_layout_get_baseline(typesetter->layout);
+    return PANGO_PIXELS_CEIL(ascent) + PANGO_PIXELS_CEIL(height - ascent);
 }
 
 void typesetter_draw(Typesetter *typesetter, Rectangle window, uint8_t *opacities) {

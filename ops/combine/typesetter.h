@@ -45,5 +45,8 @@ Status typeset_lines(Typesetter *typesetter, const char *text, Gravity gravity, 
  * wider than `width` loses its middle. */
 TextBox typeset_label(Typesetter *typesetter, const char *text, int64_t width, bool has_lines);
 
+/* The whole pixels that a line needs above its baseline, plus those below. */
+int64_t typesetter_line_room(Typesetter *typesetter);
+
 /* Draws a part of the text that was last set, as one byte of opacity a pixel. `window` counts as `ink` does. */
 void typesetter_draw(Typesetter *typesetter, Rectangle window, uint8_t *opacities);

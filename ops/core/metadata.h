@@ -20,6 +20,9 @@ typedef struct {
 /* The most that the ops so far may have done to an image. It decides which of its tags are still true. */
 typedef enum { EDIT_NONE, EDIT_VALUES, EDIT_GEOMETRY } Edit;
 
+/* How a file should state its resolution. Without a unit, the numbers give only a pixel's shape. */
+typedef enum { STATED_AS_USUAL, STATED_PER_CM, STATED_BARE } ResolutionUnit;
+
 /* Zeros mean that nothing is known. It owns its blocks of bytes, so copy it with metadata_copy(). */
 typedef struct {
     Bytes icc;  /* the colour profile */
@@ -27,6 +30,7 @@ typedef struct {
     Bytes xmp;
     Bytes tags; /* a TIFF's ImageJ, OME and GeoTIFF tags, in a form that only the TIFF code reads */
     double x_dpi, y_dpi;
+    ResolutionUnit unit;
     int orientation; /* as in EXIF */
     FrameTiming timing;
     JpegChannel jpeg_channels[3];
@@ -36,11 +40,17 @@ typedef struct {
     /* For ImageMagick's words: the virtual canvas, and the image's place on it. */
     bool has_page;
     Rectangle page;
-    uint32_t maxval_before_fit; /* once the picture has been fitted to its output's format */
+    uint32_t maxval_before_linear; /* not 0 while the samples are in linear light */
+    uint32_t maxval_before_fit;    /* once the picture has been fitted to its output's format */
 } Metadata;
 
 #define CM_PER_INCH 2.54
 #define METRES_PER_INCH .0254
+
+/* A resolution in the unit that `metadata` asks for. */
+static inline double in_own_unit(const Metadata *metadata, double dpi) {
+    return metadata->unit == STATED_PER_CM ? dpi / CM_PER_INCH : dpi;
+}
 
 /* Replaces what `to` holds. It fails only when memory runs out, now or while `from` was filled. */
 Status metadata_copy(Metadata *to, const Metadata *from, Error *error);

@@ -69,6 +69,10 @@ CLOSE_COMMANDS = [
     "wide.png logo.png -compose dissolve -define compose:args=35 -composite out/a.png",
     "phone.jpg -strip -auto-orient -resize 12% out/a.png",
     "'wide.png[50%]' out/a.png",
+    "wide.png -colorspace RGB -write out/linear.ppm -resize 40% -colorspace sRGB out/a.png",
+    "tall.png gray.png -compose CopyOpacity -composite out/a.png",
+    "wide.png logo.png -gravity center -compose CopyAlpha -composite out/a.png",
+    "logo.png wide.png -geometry +9+9 -compose DstOver -composite out/a.png",
     "logo.png -resize 32x32! ( +clone -resize 16x16 ) out/a.ico",
 ]
 LOSSY_COMMANDS = [
@@ -114,6 +118,10 @@ def both(pair, command):
         ("phone.jpg -thumbnail 50% out/a.jpg", "%[orientation] %[EXIF:Make]"),
         ("photo.jpg -density 300 -units PixelsPerInch -resize 9% -compress LZW out/a.tif", "%x %y %U %C"),
         ("-delay 5 wide.png -delay 1x4 wide.png -loop 3 out/a.gif", "%T "),
+        ("photo.jpg -density 150 out/a.jpg", "%x %U"),
+        ("wide.png -density 150x100 out/a.png", "%x %y %U"),
+        ("wide.png -density 150 -units PixelsPerInch out/a.png", "%x %U"),
+        ("wide.png -density 60 -units PixelsPerCentimeter out/a.tif", "%x %U"),
         ("wide.png out/a.bmp", "%m"),
         ("wide.png -depth 16 out/a.tif", "%z"),
     ],
@@ -153,5 +161,5 @@ def test_text_lies_within_two_pixels(pair, gravity):
 
 
 def test_labels_take_the_same_room(pair):
-    words = "montage -font font.ttf -pointsize 14 -label {} wide.png tall.png gray.png -geometry {} out/a.png"
+    words = "montage -font font.ttf -pointsize 12 -label {} wide.png tall.png gray.png -geometry {} out/a.png"
     pair.check([words.format("%f", "100x70+4+4"), words.format("'%t\\n%wx%h'", "80x80+2+2")], 20)

@@ -121,7 +121,7 @@ class Dice(random.Random):
 
 
 # ImageMagick's Screen and Difference take no notice of an overlay's alpha.
-OVERLAYS = [f"logo.png -compose {blend}" for blend in ("Over", "Multiply")]
+OVERLAYS = [f"logo.png -compose {blend}" for blend in ("Over", "Multiply", "DstOver")]
 OVERLAYS += [f"gray.png -compose {blend}" for blend in ("Over", "Screen", "Difference", "Darken", "Lighten")]
 KINDS = {
     "framing": (EXACT, lambda d: f"{d.picture()} {d.some(d.framing, 1, 3)} {SHOWN}"),

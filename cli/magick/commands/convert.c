@@ -1,7 +1,7 @@
 #include "cli/magick/commands/convert.h"
 
+#include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
-#include "cli/magick/words/layers.h"
 
 Status prepare_list(Session *session, const Script *script, Error *error) {
     for (const Action *action = script->actions; action < output_action(script); action++)

@@ -1,5 +1,6 @@
 #include "cli/magick/images/encoding.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -57,7 +58,15 @@ bool same_encoding(const Encoding *a, const Encoding *b) {
 
 static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     const Style *style = encoding->style;
+    if (style->units == UNITS_PER_CENTIMETRE) metadata->unit = STATED_PER_CM;
+    if (style->units == UNITS_UNDEFINED && style->density.has[0] && metadata->x_dpi == 0)
+        metadata->unit = STATED_BARE;
     apply_density(style, metadata);
+    /* ImageMagick rounds a PNG's pixels a metre downwards. */
+    if (is_format(encoding, "png") && style->units == UNITS_PER_INCH) {
+        metadata->x_dpi = floor((metadata->x_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
+        metadata->y_dpi = floor((metadata->y_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
+    }
     if (encoding->is_animation && is_format(encoding, "gif")) metadata->timing.is_known = true;
     /* JPEG and WebP have no place for an orientation but the EXIF block, which -strip has removed. */
     if (metadata->exif.size == 0 && (is_format(encoding, "jpeg") || is_format(encoding, "webp")))
@@ -80,6 +89,8 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
                            (double)encoding->screen.height};
         TRY(plan_coalesce(plan, &(Action){.geometry = screen}, error));
     }
+    DepthParams own_depth = {plan->metadata.maxval_before_linear};
+    if (own_depth.maxval) TRY(plan_add(plan, (Step){&depth_op, &own_depth}, error));
     int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;

@@ -8,6 +8,7 @@
 #include "ops/color/extract.h"
 #include "ops/color/flatten.h"
 #include "ops/color/gray.h"
+#include "ops/color/transfer.h"
 #include "ops/color/transparent.h"
 #include "ops/engine/operand.h"
 #include "ops/engine/planner.h"
@@ -25,8 +26,16 @@ static Status plan_channels(Plan *plan, int colors, bool alpha, Error *error) {
     return plan_conform(plan, picture_shape(shape->width, shape->height, colors + alpha, shape->maxval), error);
 }
 
+enum { SPACE_GRAY, SPACE_SRGB, SPACE_LINEAR };
+
 static Status plan_colorspace(Plan *plan, const Action *action, Error *error) {
-    return plan_channels(plan, action->choice == 0 ? 1 : 3, has_alpha(&plan->shape), error);
+    uint32_t *own_maxval = &plan->metadata.maxval_before_linear;
+    if ((action->choice == SPACE_LINEAR) != (*own_maxval != 0)) {
+        TransferParams params = {*own_maxval == 0, *own_maxval ? *own_maxval : MAX_MAXVAL};
+        *own_maxval = params.to_linear ? plan->shape.maxval : 0;
+        TRY(plan_add(plan, (Step){&transfer_op, &params}, error));
+    }
+    return plan_channels(plan, action->choice == SPACE_GRAY ? 1 : 3, has_alpha(&plan->shape), error);
 }
 
 static Status plan_grayscale(Plan *plan, const Action *action, Error *error) {
@@ -127,9 +136,9 @@ static Status plan_type(Plan *plan, const Action *action, Error *error) {
 }
 
 static const Word words[] = {
-    {"-colorspace", "NAME", parse_choice, ARGUMENT(choice), .choices = NAMES("Gray", "sRGB"),
+    {"-colorspace", "NAME", parse_choice, ARGUMENT(choice), .choices = NAMES("Gray", "sRGB", "RGB"),
      .role = ROLE_EARLY_OPERATOR, .plan = plan_colorspace, .effect = MAPS_COLORS,
-     .help = "Gray has Rec. 709's weights."},
+     .help = "Gray has Rec. 709's weights, and RGB is linear light."},
     {"-grayscale", "METHOD", parse_choice, ARGUMENT(choice),
      .choices = NAMES("Rec709Luma", "Rec601Luma", "Average"), .plan = plan_grayscale, .effect = MAPS_COLORS,
      .help = "Gray, by that formula."},

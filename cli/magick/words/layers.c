@@ -1,11 +1,11 @@
 #include "cli/magick/words/layers.h"
 
+#include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/steps.h"
 #include "ops/combine/append.h"
 #include "ops/engine/operand.h"
-#include "ops/engine/planner.h"
 
 static Status append_list(Session *session, const Action *action, Error *error) {
     AppendParams params = {action->name[0] == '+', action->name[0] == '-', gravity_or_corner(&action->style)};
@@ -22,51 +22,6 @@ static Status append_list(Session *session, const Action *action, Error *error) 
         action->style.background, list.at->held, .scene = list.at->scene,
         .label = list.at->label};
     return joined.params ? replace_images(session, 0, list.count, &joined, 1, error) : FAIL_MEMORY(error);
-}
-
-static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
-    const Style *style = &action->style;
-    bool dissolves = style->compose == COMPOSE_DISSOLVE;
-    /* For the operator, unlike the command, gravity places the geometry's box, even if the overlay does not
-     * fill it. */
-    Size size = size_of(&operand_image(action->overlay, 0)->shape);
-    if (action->geometry.has_width && action->geometry.has_height && !action->geometry.is_percent &&
-        action->role == ROLE_OPERATOR)
-        size = typed_size(&action->geometry);
-    CompositeParams params = {
-        .offset = place_with_offset(size_of(&plan->shape), size, style->gravity, action->geometry.at),
-        .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
-        .opacity = dissolves ? style->defines.dissolve : 100};
-    return plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
-}
-
-static Status check_blend(const Action *action, Error *error) {
-    if (action->style.compose != COMPOSE_COPY) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports -compose Copy only for -extent and -border");
-}
-
-/* Lays image `index` of the list on the first. */
-static Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
-    ImageList list = current_list(session);
-    TRY(hold_images(session, (ImageList){list.at + index, 1}, error));
-    action.plan = plan_overlay;
-    action.effect = MIXES_PIXELS;
-    action.overlay = list.at[index].held;
-    return add_made_action(session, list.at, action, error);
-}
-
-Status composite_list(Session *session, const Action *action, Error *error) {
-    ImageList list = current_list(session);
-    TRY(check_blend(action, error));
-    if (list.count < 2) return FAIL(error, "compositing needs two images");
-    if (list.count > 2) return FAIL(error, "gpuimg does not support a third image, as a mask, in compositing");
-    Action overlay = *action;
-    overlay.geometry = list.at[1].placement ? *list.at[1].placement : (Geometry){0};
-    if (overlay.geometry.has_width || overlay.geometry.has_height)
-        TRY(add_made_action(session, &list.at[1], resampling_action(action, &overlay.geometry, RESAMPLE_RESIZE),
-                            error));
-    TRY(add_overlay(session, 1, overlay, error));
-    return replace_images(session, 1, 1, NULL, 0, error);
 }
 
 static Status plan_bottom_layer(Plan *plan, const Action *action, Error *error) {

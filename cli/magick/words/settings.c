@@ -67,8 +67,13 @@ static Status parse_fuzz(const Option *option, const char *text, void *field, Er
 }
 
 static Status parse_compose(const Option *option, const char *text, void *field, Error *error) {
-    if (strcasecmp(text, "SrcOver") == 0 || strcasecmp(text, "Src-Over") == 0) text = "Over";
-    return parse_choice(option, strcasecmp(text, "Src") == 0 ? "Copy" : text, field, error);
+    static const char *const aliases[][2] = {
+        {"SrcOver", "Over"},           {"Src-Over", "Over"},         {"Src", "Copy"},
+        {"Dst_Over", "DstOver"},       {"Dst-Over", "DstOver"},      {"CopyOpacity", "CopyAlpha"},
+        {"Copy_Opacity", "CopyAlpha"}, {"Copy-Opacity", "CopyAlpha"}};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcasecmp(text, aliases[i][0]) == 0) text = aliases[i][1];
+    return parse_choice(option, text, field, error);
 }
 
 static Status parse_dither(const Option *option, const char *text, void *field, Error *error) {
@@ -82,7 +87,9 @@ static Status parse_dither(const Option *option, const char *text, void *field, 
 #define GRAVITIES                                                                                              \
     NAMES("NorthWest", "North", "NorthEast", "West", "Center", "East", "SouthWest", "South", "SouthEast",      \
           "None")
-#define BLENDS NAMES("Over", "Multiply", "Screen", "Difference", "Darken", "Lighten", "Dissolve", "Copy")
+#define BLENDS                                                                                                 \
+    NAMES("Over", "Multiply", "Screen", "Difference", "Darken", "Lighten", "Dissolve", "Copy", "DstOver",      \
+          "CopyAlpha")
 
 static const Word styles[] = {
     {"-gravity", "NAME", parse_magick_gravity, SETTING(gravity), .choices = GRAVITIES,
@@ -94,7 +101,7 @@ static const Word styles[] = {
      .help = "How far apart colours may be and still match."},
     {"+fuzz", NULL, parse_fuzz, SETTING(fuzz), .implied = "0"},
     {"-compose", "NAME", parse_compose, SETTING(compose), .choices = BLENDS,
-     .help = "Copy, or Src, is for `-extent` and `-border`."},
+     .help = "Copy, or Src, is for `-extent` and `-border`. CopyAlpha is also CopyOpacity."},
     {"+compose", NULL, parse_compose, SETTING(compose), .choices = BLENDS, .implied = "Over"},
     {"-dither", "NAME", parse_dither, SETTING(no_dither),
      .choices = NAMES("None", "FloydSteinberg", "Riemersma"),

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ops/color/transfer.h"
 #include "ops/core/pixels.h"
 
 typedef float Light __attribute__((vector_size(LINEAR_PIXEL_BYTES)));
@@ -14,7 +15,7 @@ static Status plan_across(Stage *stage, Error *error) {
     float *light = (float *)light_table(stage, stage->table);
     for (uint32_t sample = 0; sample <= maxval; sample++) {
         double value = (double)sample / maxval;
-        light[sample] = (float)(value <= .04045 ? value / 12.92 : pow((value + .055) / 1.055, 2.4));
+        light[sample] = (float)srgb_to_linear(value);
     }
     return STATUS_OK;
 }
@@ -25,7 +26,7 @@ static Status plan_down(Stage *stage, Error *error) {
     float *encoding = (float *)encoding_table(stage, stage->table);
     for (int step = 0; step < ENCODING_STEPS + 2; step++) {
         double root = (double)step / ENCODING_STEPS, light = root * root;
-        double value = light <= .0031308 ? light * 12.92 : 1.055 * pow(light, 1 / 2.4) - .055;
+        double value = linear_to_srgb(light);
         encoding[step] = (float)(value * stage->out.maxval);
     }
     return STATUS_OK;

@@ -1,0 +1,119 @@
+#include "cli/magick/images/compose.h"
+
+#include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/reshape.h"
+#include "cli/magick/values/color.h"
+#include "ops/color/extract.h"
+#include "ops/color/gray.h"
+#include "ops/combine/merge.h"
+#include "ops/engine/operand.h"
+#include "ops/engine/planner.h"
+
+static Offset place_overlay(const Action *action, Size image, Size overlay) {
+    const Geometry *geometry = &action->geometry;
+    /* For the operator, unlike the command, gravity places the geometry's box even if the overlay is smaller.
+     */
+    if (geometry->has_width && geometry->has_height && !geometry->is_percent && action->role == ROLE_OPERATOR)
+        overlay = typed_size(geometry);
+    return place_with_offset(image, overlay, action->style.gravity, geometry->at);
+}
+
+static Size overlay_size(const Action *action) {
+    return size_of(&operand_image(action->overlay, 0)->shape);
+}
+
+static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
+    const Style *style = &action->style;
+    bool dissolves = style->compose == COMPOSE_DISSOLVE;
+    CompositeParams params = {.offset = place_overlay(action, size_of(&plan->shape), overlay_size(action)),
+                              .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
+                              .opacity = dissolves ? style->defines.dissolve : 100};
+    return plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
+}
+
+/* Here the second image is being planned, and the action's overlay is the first. */
+static Status plan_in_place(Plan *plan, const Action *action, Color around, Error *error) {
+    Offset at = place_overlay(action, overlay_size(action), size_of(&plan->shape));
+    TRY(metadata_copy(&plan->metadata, &operand_image(action->overlay, 0)->metadata, error));
+    return plan_on_canvas(plan, &(Action){.style.compose = COMPOSE_COPY}, overlay_size(action), at, around,
+                          error);
+}
+
+static Status plan_underneath(Plan *plan, const Action *action, Error *error) {
+    TRY(plan_in_place(plan, action, COLOR_NONE, error));
+    return plan_add(plan, (Step){&composite_op, composite_op.defaults, action->overlay}, error);
+}
+
+/* A mask is its alpha, or its intensity if it has none. */
+static Status plan_mask(Plan *plan, const Action *action, Error *error) {
+    Step alpha = {&extract_op, &(ExtractParams){EXTRACT_ALPHA}},
+         intensity = {&gray_op, &(GrayParams){LUMA_REC709}};
+    TRY(plan_add(plan, has_alpha(&plan->shape) ? alpha : intensity, error));
+    return plan_in_place(plan, action, (Color){.given = true}, error);
+}
+
+static Status plan_plane(Plan *plan, const Action *action, Error *error) {
+    return plan_add(plan, (Step){&extract_op, &(ExtractParams){action->choice}}, error);
+}
+
+/* Merges the colour channels of the list's first image, which is held, with its second, which is gray. */
+static Status merge_with_mask(Session *session, Error *error) {
+    ImageList list = current_list(session);
+    int colors = color_channels(&operand_image(list.at->held, 0)->shape);
+    ListedImage planes[MAX_CHANNELS], merged = *list.at;
+    for (int c = 0; c < colors; c++) {
+        planes[c] = *list.at;
+        TRY(add_made_action(session, &planes[c], (Action){.plan = plan_plane, .choice = c}, error));
+    }
+    planes[colors] = list.at[1];
+    TRY(hold_images(session, (ImageList){planes, colors + 1}, error));
+    merged.op = &merge_op;
+    merged.params = NULL;
+    merged.held = planes->held;
+    merged.is_indexed = false;
+    return replace_images(session, 0, 2, &merged, 1, error);
+}
+
+/* For the ways to compose in which the second image goes below the first, or becomes its alpha. */
+static Status compose_from_second(Session *session, Action action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(hold_images(session, (ImageList){list.at, 1}, error));
+    action.plan = action.style.compose == COMPOSE_UNDER ? plan_underneath : plan_mask;
+    action.effect = MIXES_PIXELS;
+    action.overlay = list.at->held;
+    TRY(add_made_action(session, &list.at[1], action, error));
+    if (action.plan == plan_mask) return merge_with_mask(session, error);
+    TRY(hold_image(session, &list.at[1], error));
+    list.at->held = list.at[1].held;
+    list.at->is_indexed = false;
+    return replace_images(session, 1, 1, NULL, 0, error);
+}
+
+Status check_blend(const Action *action, Error *error) {
+    if (action->style.compose != COMPOSE_COPY) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg supports -compose Copy only for -extent and -border");
+}
+
+Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(hold_images(session, (ImageList){list.at + index, 1}, error));
+    action.plan = plan_overlay;
+    action.effect = MIXES_PIXELS;
+    action.overlay = list.at[index].held;
+    return add_made_action(session, list.at, action, error);
+}
+
+Status composite_list(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(check_blend(action, error));
+    if (list.count < 2) return FAIL(error, "compositing needs two images");
+    if (list.count > 2) return FAIL(error, "gpuimg does not support a third image, as a mask, in compositing");
+    Action overlay = *action;
+    overlay.geometry = list.at[1].placement ? *list.at[1].placement : (Geometry){0};
+    if (overlay.geometry.has_width || overlay.geometry.has_height)
+        TRY(add_made_action(session, &list.at[1], resampling_action(action, &overlay.geometry, RESAMPLE_RESIZE),
+                            error));
+    if (action->style.compose >= COMPOSE_UNDER) return compose_from_second(session, overlay, error);
+    TRY(add_overlay(session, 1, overlay, error));
+    return replace_images(session, 1, 1, NULL, 0, error);
+}
