@@ -13,13 +13,14 @@
 
 /* Returns UNSET for any other word. */
 static int command_named(const char *word) {
-    for (int command = 0; word && magick_commands[command]; command++)
+    for (int command = 0; magick_commands[command]; command++)
         if (strcmp(word, magick_commands[command]) == 0) return command;
     return UNSET;
 }
 
 int magick_command_of_link(const char *path) {
-    const char *slash = path ? strrchr(path, '/') : NULL;
+    if (!path) return UNSET;
+    const char *slash = strrchr(path, '/');
     return command_named(slash ? slash + 1 : path);
 }
 

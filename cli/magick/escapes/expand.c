@@ -36,16 +36,20 @@ static Status print_named(Subject *subject, const char *name, Bytes *out, Error 
     return exif_print_tags(&subject->description.metadata.exif, name + strlen(exif), out, error);
 }
 
+/* As in "50% off", a percent sign after a digit or before a blank is only that. */
+static bool starts_escape(const char *pattern, const char *at) {
+    if (at[0] != '%' || !at[1]) return false;
+    if (at[1] == '[' || at[1] == '%') return true;
+    return !(at > pattern && isdigit((unsigned char)at[-1])) &&
+           (isalpha((unsigned char)at[1]) || strchr("@#", at[1]));
+}
+
 static Status expand(Subject *subject, const char *pattern, Bytes *out, Error *error) {
     for (const char *next = pattern; *next; next++) {
         if (next[0] == '\\' && next[1]) {
             next++;
             bytes_append(out, *next == 'n' ? "\n" : *next == 'r' ? "\r" : next, *next != '\n');
-        } else if (next[0] != '%' || !next[1] || strchr("'\"", next[1]) ||
-                   (next > pattern && isdigit((unsigned char)next[-1]) && next[1] != '[' && next[1] != '%')) {
-            /* As in "50% off", a percent sign after a digit is only that. */
-            bytes_append(out, next, 1);
-        } else if (*++next == '%') {
+        } else if (!starts_escape(pattern, next) || *++next == '%') {
             bytes_append(out, next, 1);
         } else if (*next == '[') {
             char name[128];
@@ -54,10 +58,8 @@ static Status expand(Subject *subject, const char *pattern, Bytes *out, Error *e
             snprintf(name, sizeof name, "%.*s", (int)length, next);
             next += length;
             TRY(print_named(subject, name, out, error));
-        } else if (isalpha((unsigned char)*next) || strchr("@#", *next)) {
-            TRY(print_property(subject, *next, NULL, out, error));
         } else {
-            bytes_append(out, next - 1, 2);
+            TRY(print_property(subject, *next, NULL, out, error));
         }
     }
     return bytes_status(out, error);

@@ -138,6 +138,8 @@ Status hold_images(Session *session, ImageList list, Error *error) {
     }
     if (held->count != list.count) return FAIL(error, "an input changed while it was being read");
     for (int64_t i = 0; i < list.count; i++) {
+        /* The name that the runner lent has ended with its run. */
+        ((OperandImage *)operand_image(held, i))->name = list.at[i].source->name;
         list.at[i].op = NULL;
         list.at[i].held = held;
         list.at[i].index = i;

@@ -14,7 +14,7 @@ ImageList current_list(const Session *session) {
 Status replace_images(Session *session, int64_t first, int64_t count, const ListedImage *images,
                       int64_t new_count, Error *error) {
     int64_t total = session->count - count + new_count;
-    if (total >= session->capacity) {
+    if (!session->images || total >= session->capacity) {
         ListedImage *larger = realloc(session->images, (size_t)(2 * total + 1) * sizeof *larger);
         if (!larger) return FAIL_MEMORY(error);
         session->images = larger;

@@ -13,7 +13,7 @@ static Status parse_angle(const Option *option, const char *text, void *field, E
     Action *action = field;
     char number[64];
     size_t length = strcspn(text, "<>");
-    action->choice = text[length];
+    action->choice = (unsigned char)text[length];
     snprintf(number, sizeof number, "%.*s%s", (int)length, text, text + length + (action->choice != 0));
     return parse_numbers(&(Option){.value = "in 90, -1.5 or '90>'", .max = 1}, number, &action->numbers, error);
 }
