@@ -42,7 +42,7 @@ const Op info_op = {
     .summary = "Print each image's size, channels, sample type, maxval and format",
     .details = "It reads headers only, so it does not vouch for the pixels.",
     .examples = "gpuimg info in.pgm in.ppm\n"
-                "gpuimg info --all photo.jpg\n"
+                "gpuimg info --all in.ppm\n"
                 "gpuimg enlarge 3 then info --json in.ppm",
     .kind = OP_REDUCTION,
     .takes = TAKES_ARRAYS | TAKES_TABLES,

@@ -37,11 +37,16 @@ make_only() {
     [[ $(unpacked/usr/bin/gpuimg sum in.pgm) == $(pamsumm -sum -brief in.pgm) ]]
 }
 
+# listed PREFIX: the ops in the help whose names begin so.
+listed() {
+    gpuimg --help ops | sed -n "s/^  \($1[a-z]*\) .*/\1/p" | xargs
+}
+
 @test "the man page has every op and option, and no mistake" {
     command -v groff || skip "groff is not installed"
     gpuimg generate man | groff -man -Tascii -P-cbou -ww -rLL=200n >page 2>warnings
     [[ ! -s warnings ]]
-    for op in $(gpuimg --help | sed -n '/^Ops:/,/^Options/s/^  \([a-z]*\).*/\1/p'); do
+    for op in $(listed '') $(gpuimg --help | sed -n '/^Other/,/^$/s/^  \([a-z]*\).*/\1/p'); do
         grep -qx " *$op" page
         gpuimg "$op" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' | xargs -I{} grep -qF -- {} page
     done
@@ -59,15 +64,10 @@ offers() {
     fi
 }
 
-# listed PREFIX LAST_HEADING: the names that begin so in the help, from its ops down to that heading.
-listed() {
-    gpuimg --help | sed -n "/^Ops/,/^$2/s/^  \($1[a-z-]*\)  .*/\1/p" | xargs
-}
-
 completes() {
-    [[ $(offers "$1" re) == "$(listed re Options)" && $(offers "$1" re) == *resize*reflect* ]]
+    [[ $(offers "$1" re) == "$(listed re)" && $(offers "$1" re) == *resize*reflect* ]]
     [[ $(offers "$1" ser) == serve ]]
-    [[ $(offers "$1" gray then s) == "$(listed s Other)" && $(offers "$1" gray then s) == *sum*sort* ]]
+    [[ $(offers "$1" gray then s) == "$(listed s)" && $(offers "$1" gray then s) == *sum*sort* ]]
     [[ $(offers "$1" gray then resize 50% --fil) == "--files-from --filter" ]]
     [[ $(offers "$1" resize 50% --filter b) == "box bilinear bicubic" ]]
     [[ $(offers "$1" blur 2 --format jp) == jpeg && $(offers "$1" bench so) == sort ]]
