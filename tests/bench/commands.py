@@ -38,13 +38,17 @@ JOBS = [
 ]
 
 
-def peers_ms(bench, job, source, result):
+def commands_of(bench, job):
+    """The job in the words of gpuimg, libvips and ImageMagick."""
     (bench.folder / "sharpen.mat").write_text("3 3 8 0\n" + SHARPEN.replace(",", " ").replace(";", "\n") + "\n")
+    source, result = bench.photo(job.source), "out" + job.source[-4:]
     width, height = (side - 200 for side in bench.photo_size)
     is_jpeg = result.endswith(".jpg")
-    vips = job.vips.format(source, result + "[Q=90]" * is_jpeg, width=width, height=height)
-    magick = f"{MAGICK} {source} {job.magick} {'-quality 90' * is_jpeg} {result}"
-    return bench.command_ms(vips, runs=5), bench.command_ms(magick, runs=1)
+    return (
+        f"gpuimg {job.ours} {source} {result}",
+        job.vips.format(source, result + "[Q=90]" * is_jpeg, width=width, height=height),
+        f"{MAGICK} {source} {job.magick} {'-quality 90' * is_jpeg} {result}",
+    )
 
 
 def check_server_is_used(command, bench):
@@ -56,10 +60,8 @@ def check_server_is_used(command, bench):
 def commands_as_typed(bench):
     need("vips", MAGICK)
     for job in JOBS:
-        source = bench.photo(job.source)
-        result = "out" + source[-4:]
-        command = f"gpuimg {job.ours} {source} {result}"
-        vips, magick = peers_ms(bench, job, source, result)
+        command, vips_command, magick_command = commands_of(bench, job)
+        vips, magick = bench.command_ms(vips_command, runs=5), bench.command_ms(magick_command, runs=1)
         times = {"--cpu": bench.command_ms(command + " --cpu")}
         if bench.has_gpu:
             with from_cold(bench):
@@ -72,4 +74,16 @@ def commands_as_typed(bench):
         versus(f"{job.title}: {way}", times[way], "ImageMagick", magick)
 
 
-SECTIONS = [commands_as_typed]
+def commands_on_two_cores(bench):
+    need("vips", "taskset")
+    cores = sorted(os.sched_getaffinity(0))
+    pinned = f"taskset -c {cores[0]},{cores[-1]} "  # neighbours are often two threads of one core
+    for job in (job for job in JOBS if job.source in ("photo.jpg", "photo.png")):
+        command, vips_command, _ = commands_of(bench, job)
+        ours, vips = bench.command_ms(f"{pinned}{command} --cpu", runs=5), bench.command_ms(
+            pinned + vips_command, runs=3
+        )
+        versus(f"{job.title}: --cpu on two cores", ours, "libvips", vips)
+
+
+SECTIONS = [commands_as_typed, commands_on_two_cores]

@@ -33,6 +33,16 @@ def filter_and_report_kernels(bench):
     beside_a_copy(bench, ["threshold sauvola", "histogram", "compare noise"])
 
 
+def measuring_kernels(bench):
+    for op, maxval, content in (
+        ("clahe", 255, "gray"),
+        ("label", 1, "mask of blobs"),
+        ("median 15", 65535, "16-bit gray"),
+    ):
+        [(time, _)] = bench.kernels([(SIDE, SIDE, 1, op)], maxval)
+        row(f"{op} kernel, 8192x8192 {content}", ms(time), "", f"{SIDE * SIDE / time / 1e6:.0f} gigapixels a second")
+
+
 def filter_kernels_beside_npp(bench):
     for name, op, channels in (
         ("Gaussian, 13 taps", "blur 1.5", 3),
@@ -93,6 +103,7 @@ SECTIONS = [
     kernels_that_move_pixels,
     kernels_that_map_pixels,
     filter_and_report_kernels,
+    measuring_kernels,
     filter_kernels_beside_npp,
     resize_kernel_beside_pytorch,
     everyday_commands,

@@ -144,10 +144,10 @@ class Bench:
     def devices(self):
         return [json.loads(line) for line in output_of("gpuimg", "devices", "--json").splitlines()]
 
-    def kernels(self, jobs):
+    def kernels(self, jobs, maxval=255):
         """For each (width, height, channels, op): milliseconds, and the share of a copy's bytes per second."""
         self.need_gpu()
-        lines = "".join(f"{width} {height} {channels} 255 {op}\n" for width, height, channels, op in jobs)
+        lines = "".join(f"{width} {height} {channels} {maxval} {op}\n" for width, height, channels, op in jobs)
         for line in output_of(self.build / "time-kernels", input=lines).splitlines():
             took, moved, copy_rate = map(float, line.split())
             yield took, moved / took * 1000 / copy_rate
