@@ -21,4 +21,7 @@ extern Library gif_library;
 #define GIF_LOOP_NAME "NETSCAPE2.0"
 enum { GIF_LOOP_NAME_SIZE = 11, GIF_LOOP_BLOCK_SIZE = 3 };
 
+/* An interlaced frame holds its rows in these four passes. */
+static const struct { int first, step; } gif_passes[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}};
+
 enum { GIF_TICK_MS = 10 }; /* the unit of delays */

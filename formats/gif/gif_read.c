@@ -107,15 +107,14 @@ static Status paint_row(GifDecoder *decoder, const ColorMapObject *palette, int 
 }
 
 static Status paint_frame(GifDecoder *decoder, Error *error) {
-    static const struct { int first, step; } interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}};
     const GifImageDesc *frame = &decoder->gif->Image;
     const ColorMapObject *palette = frame->ColorMap ? frame->ColorMap : decoder->gif->SColorMap;
     if (!palette) return FAIL(error, "damaged GIF: a frame has no palette");
     decoder->canvas.base.metadata.palette_size = palette->ColorCount;
     if (frame->Width == 0 || frame->Height == 0) return FAIL(error, "damaged GIF: a frame has no pixels");
-    for (size_t pass = 0; pass < (frame->Interlace ? COUNT_OF(interlaced) : 1); pass++)
-        for (int y = interlaced[pass].first; y < frame->Height;
-             y += frame->Interlace ? interlaced[pass].step : 1)
+    for (size_t pass = 0; pass < (frame->Interlace ? COUNT_OF(gif_passes) : 1); pass++)
+        for (int y = gif_passes[pass].first; y < frame->Height;
+             y += frame->Interlace ? gif_passes[pass].step : 1)
             TRY(paint_row(decoder, palette, y, error));
     return STATUS_OK;
 }

@@ -11,7 +11,7 @@
 
 typedef struct {
     int64_t colors;
-    bool no_dither;
+    bool no_dither, interlace;
     AnimationParams animation;
 } GifParams;
 
@@ -20,6 +20,7 @@ static const Option options[] = {
      .help = "use at most this many colours (default 256)"},
     {"no-dither", .offset = offsetof(GifParams, no_dither),
      .help = "give each pixel the nearest colour, with no pattern"},
+    {"interlace", .offset = offsetof(GifParams, interlace), .help = "a file that sharpens as it loads"},
     ANIMATION_OPTIONS(GifParams),
     {0},
 };
@@ -79,6 +80,7 @@ static bool put_frame(GifEncoder *encoder, const GifFrame *frame, bool is_animat
         memcpy(&colors[i], frame->palette.colors[i], sizeof *colors);
     int bits = giflib.GifBitSize(frame->palette.count), width = (int)frame->area.size.width;
     ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors};
+    bool interlace = ((const GifParams *)encoder->gather.base.params)->interlace;
     bool is_first = encoder->frames++ == 0, done = true;
     if (is_first) {
         giflib.EGifSetGifVersion(gif, true);
@@ -88,9 +90,11 @@ static bool put_frame(GifEncoder *encoder, const GifFrame *frame, bool is_animat
     }
     done = done && put_control(encoder, frame, is_animated, wipe) &&
            giflib.EGifPutImageDesc(gif, (int)frame->area.at.x, (int)frame->area.at.y, width,
-                                   (int)frame->area.size.height, false, is_first ? NULL : &map);
-    for (int64_t y = 0; done && y < frame->area.size.height; y++)
-        done = giflib.EGifPutLine(gif, frame->indices + y * width, width);
+                                   (int)frame->area.size.height, interlace, is_first ? NULL : &map);
+    for (size_t pass = 0; pass < (interlace ? COUNT_OF(gif_passes) : 1); pass++)
+        for (int64_t y = gif_passes[pass].first; done && y < frame->area.size.height;
+             y += interlace ? gif_passes[pass].step : 1)
+            done = giflib.EGifPutLine(gif, frame->indices + y * width, width);
     return done;
 }
 

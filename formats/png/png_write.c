@@ -1,6 +1,7 @@
 /* The pixels are one zlib stream, made of pieces that threads compress apart, each in an IDAT of its own. */
 #include <libdeflate.h>
 #include <math.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -17,7 +18,7 @@ enum { BEST_EFFORT = 9 };
 
 typedef struct {
     int64_t colors, effort;
-    bool no_dither, unscaled;
+    bool no_dither, unscaled, interlace;
 } PngParams;
 
 static const PngParams defaults = {.effort = DEFLATE_FAST};
@@ -27,6 +28,7 @@ static const Option options[] = {
      .help = "use a palette of at most N colours"},
     {"no-dither", .offset = offsetof(PngParams, no_dither),
      .help = "give each pixel the palette's nearest colour"},
+    {"interlace", .offset = offsetof(PngParams, interlace), .help = "a file that sharpens as it loads"},
     EFFORT_OPTION(offsetof(PngParams, effort)),
     UNSCALED_OPTION(offsetof(PngParams, unscaled)),
     {0},
@@ -138,13 +140,21 @@ static void append_palette(Bytes *out, const Palette *palette) {
     if (alpha_count > 0) append_chunk(out, "tRNS", alphas, alpha_count);
 }
 
+/* A piece cannot refer to the one before it, so at a high effort there are fewer of them. */
+static int64_t rows_in_piece(const PngLayout *layout) {
+    return ceil_div((int64_t)DEFLATE_PIECE_BYTES * (layout->effort > DEFLATE_THOROUGH ? 4 : 1),
+                    row_bytes(&layout->shape));
+}
+
 static Status write_header(PngEncoder *encoder, Error *error) {
     enum { WITH_PALETTE = 3 };
     static const uint8_t color_types[] = {0, 4, 2, 6};
     const Shape *shape = &encoder->layout.shape;
+    const PngParams *params = encoder->gather.base.params;
     bool has_palette = encoder->palette.count > 0;
     uint8_t header[13] = {[8] = (uint8_t)encoder->layout.bits,
-                          [9] = has_palette ? WITH_PALETTE : color_types[shape->channels - 1]};
+                          [9] = has_palette ? WITH_PALETTE : color_types[shape->channels - 1],
+                          [12] = params->interlace};
     store_number(header, 4, true, (uint32_t)shape->width);
     store_number(header + 4, 4, true, (uint32_t)shape->height);
     Bytes out = {0};
@@ -154,9 +164,7 @@ static Status write_header(PngEncoder *encoder, Error *error) {
     if (has_palette) append_palette(&out, &encoder->palette);
     append_chunk(&out, "IDAT", "\x78\x01", 2); /* zlib's header */
     encoder->adler = 1;
-    /* A piece cannot refer to the one before it, so at a high effort there are fewer of them. */
-    encoder->gather.base.rows.row_multiple = ceil_div(
-        (int64_t)DEFLATE_PIECE_BYTES * (encoder->layout.effort > DEFLATE_THOROUGH ? 4 : 1), row_bytes(shape));
+    encoder->gather.base.rows.row_multiple = rows_in_piece(&encoder->layout);
     return output_write_and_free(encoder->gather.base.output, &out, error);
 }
 
@@ -193,6 +201,7 @@ static Status choose_palette(PngEncoder *encoder, Error *error) {
 /* One piece of a gathered picture, for one thread. */
 typedef struct {
     const PngEncoder *encoder;
+    const uint8_t *pixels; /* of the whole picture */
     RowRange rows;
     Bytes encoded;
     Status status;
@@ -204,18 +213,20 @@ static void run_task(void *tasks, int index) {
     const GatherEncoder *gather = &task->encoder->gather;
     task->encoded.size = 0;
     task->status = encode_rows(&gather->base.rows, task->rows,
-                               gather->pixels + task->rows.first * row_bytes(&task->encoder->layout.shape),
+                               task->pixels + task->rows.first * row_bytes(&task->encoder->layout.shape),
                                &task->encoded, &task->error);
     if (task->status == STATUS_OK) task->status = bytes_status(&task->encoded, &task->error);
 }
 
-static Status write_pieces(PngEncoder *encoder, Task *tasks, Error *error) {
+static Status write_pieces(PngEncoder *encoder, const uint8_t *pixels, Task *tasks, Error *error) {
     Encoder *base = &encoder->gather.base;
-    for (int64_t y = 0; y < base->shape.height;) {
+    int64_t height = encoder->layout.shape.height;
+    for (int64_t y = 0; y < height;) {
         int count = 0;
-        for (; count < base->threads && y < base->shape.height; y = tasks[count++].rows.end) {
+        for (; count < base->threads && y < height; y = tasks[count++].rows.end) {
             tasks[count].encoder = encoder;
-            tasks[count].rows = (RowRange){y, min64(y + base->rows.row_multiple, base->shape.height)};
+            tasks[count].pixels = pixels;
+            tasks[count].rows = (RowRange){y, min64(y + base->rows.row_multiple, height)};
         }
         pool_run(count, run_task, tasks);
         for (const Task *task = tasks; task < tasks + count; task++) {
@@ -223,22 +234,54 @@ static Status write_pieces(PngEncoder *encoder, Task *tasks, Error *error) {
             TRY(write_rows(&base->rows, task->rows, task->encoded.data, task->encoded.size, error));
         }
     }
-    return end_image(&base->rows, error);
+    return STATUS_OK;
+}
+
+/* An interlaced picture is seven smaller ones, each a grid of its pixels. The layout becomes that of each. */
+static Status write_passes(PngEncoder *encoder, Task *tasks, Error *error) {
+    const Shape whole = encoder->layout.shape;
+    Shape *part = &encoder->layout.shape;
+    size_t pixel = (size_t)pixel_bytes(&whole);
+    uint8_t *grid = malloc((size_t)(ceil_div(whole.height, 2) * row_bytes(&whole)));
+    Status status = grid ? STATUS_OK : FAIL_MEMORY(error);
+    for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES && status == STATUS_OK; pass++) {
+        part->width = PNG_PASS_COLS(whole.width, pass);
+        part->height = PNG_PASS_ROWS(whole.height, pass);
+        if (part->width == 0) continue;
+        uint8_t *out = grid;
+        for (int64_t y = 0; y < part->height; y++) {
+            const uint8_t *row = encoder->gather.pixels + PNG_ROW_FROM_PASS_ROW(y, pass) * row_bytes(&whole);
+            for (int64_t x = 0; x < part->width; x++, out += pixel)
+                memcpy(out, row + PNG_COL_FROM_PASS_COL(x, pass) * (int64_t)pixel, pixel);
+        }
+        encoder->gather.base.rows.row_multiple = rows_in_piece(&encoder->layout);
+        status = write_pieces(encoder, grid, tasks, error);
+    }
+    free(grid);
+    return status;
+}
+
+static bool reduces(const PngParams *params) {
+    return params->colors || params->effort == BEST_EFFORT;
 }
 
 static Status write_gathered(GatherEncoder *gather, Error *error) {
     PngEncoder *encoder = (PngEncoder *)gather;
-    /* A colour profile cannot go with gray pixels. */
-    png_drop_idle_channels(&encoder->layout.shape, gather->pixels, gather->base.metadata.icc.size == 0);
-    TRY(choose_palette(encoder, error));
+    const PngParams *params = gather->base.params;
+    if (reduces(params)) {
+        /* A colour profile cannot go with gray pixels. */
+        png_drop_idle_channels(&encoder->layout.shape, gather->pixels, gather->base.metadata.icc.size == 0);
+        TRY(choose_palette(encoder, error));
+    }
     TRY(write_header(encoder, error));
     Task *tasks = calloc((size_t)gather->base.threads, sizeof *tasks);
     if (!tasks) return FAIL_MEMORY(error);
-    Status status = write_pieces(encoder, tasks, error);
+    Status status = params->interlace ? write_passes(encoder, tasks, error)
+                                      : write_pieces(encoder, gather->pixels, tasks, error);
     for (int i = 0; i < gather->base.threads; i++)
         bytes_free(&tasks[i].encoded);
     free(tasks);
-    return status;
+    return status == STATUS_OK ? end_image(&gather->base.rows, error) : status;
 }
 
 /* Returns 1, 2, 4, 8 or 16; 0 if PNG cannot hold the maxval. */
@@ -255,8 +298,7 @@ static Status begin_image(Encoder *base, Error *error) {
         return FAIL(error, "--colors changes the samples, so it cannot go with --unscaled");
     Shape shape = params->unscaled ? fit_full_range(base->shape) : base->shape;
     encoder->layout = (PngLayout){shape, bit_depth(&shape), params->effort};
-    if (params->colors || params->effort == BEST_EFFORT)
-        return gather_image(&encoder->gather, write_gathered, error);
+    if (reduces(params) || params->interlace) return gather_image(&encoder->gather, write_gathered, error);
     base->rows.encode = encode_rows;
     base->rows.write = write_rows;
     base->rows.end = end_image;
