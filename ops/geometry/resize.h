@@ -25,7 +25,7 @@ extern const Op resize_op;
      parse_choice,                                                                                             \
      offsetof(ResizeParams, filter),                                                                           \
      .choices = filter_names,                                                                                  \
-     .help = "lanczos (the default), bicubic or catrom, mitchell, bilinear, box, area, nearest or sample"},    \
+     .help = "lanczos (the default), bicubic, mitchell, bilinear, box, area, nearest, sample, and others"},    \
     {                                                                                                          \
         "linear", .offset = offsetof(ResizeParams, linear),                                                    \
                   .help = "resample in linear light, which keeps fine bright detail as bright as it was"       \

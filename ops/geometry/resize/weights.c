@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const filter_names[] = {"box",      "bilinear", "bicubic", "lanczos", "catrom",
-                                    "mitchell", "area",     "nearest", "sample",  NULL};
-
-static const double supports[] = {[FILTER_BOX] = .5,    [FILTER_BILINEAR] = 1, [FILTER_BICUBIC] = 2,
-                                  [FILTER_LANCZOS] = 3, [FILTER_CATROM] = 2,   [FILTER_MITCHELL] = 2};
+const char *const filter_names[] = {"box",      "bilinear",       "bicubic",  "lanczos",       "catrom",
+                                    "mitchell", "hermite",        "gaussian", "quadratic",     "spline",
+                                    "robidoux", "robidoux-sharp", "lanczos2", "lanczos-sharp", "lanczos2-sharp",
+                                    "hann",     "hamming",        "blackman", "bartlett",      "welch",
+                                    "cosine",   "area",           "nearest",  "sample",        NULL};
 
 static double sinc(double x) {
     return x == 0 ? 1 : sin(x * M_PI) / (x * M_PI);
@@ -20,15 +20,89 @@ static double mitchell(double distance) {
     return (((36 - 7 * distance) * distance - 60) * distance + 32) / 18;
 }
 
+/* Any other cubic of their family, with B + 2C = 1 as they advise. */
+static double keys_cubic(double distance, double b) {
+    double c = (1 - b) / 2, rest = 2 - distance;
+    if (distance >= 1) return ((b / 6 + c) * rest - c) * rest * rest;
+    return ((2 - 1.5 * b - c) * distance + 2 * b + c - 3) * distance * distance + 1 - b / 3;
+}
+
+/* The sharp kinds of Lanczos are narrower by these factors. */
+#define SHARP_3 .981251
+#define SHARP_2 .954996
+
+static double support(Filter filter) {
+    switch (filter) {
+    case FILTER_BOX:
+        return .5;
+    case FILTER_BILINEAR:
+    case FILTER_HERMITE:
+        return 1;
+    case FILTER_QUADRATIC:
+        return 1.5;
+    case FILTER_LANCZOS2_SHARP:
+        return 2 * SHARP_2;
+    case FILTER_LANCZOS_SHARP:
+        return 3 * SHARP_3;
+    case FILTER_LANCZOS:
+    case FILTER_WELCH:
+    case FILTER_COSINE:
+        return 3;
+    case FILTER_HANN:
+    case FILTER_HAMMING:
+    case FILTER_BLACKMAN:
+    case FILTER_BARTLETT:
+        return 4;
+    default:
+        return 2;
+    }
+}
+
 double filter_response(Filter filter, double x) {
     if (filter == FILTER_BOX) return x > -.5 && x <= .5;
-    double distance = fabs(x);
-    if (distance >= supports[filter]) return 0;
-    if (filter == FILTER_BILINEAR) return 1 - distance;
-    if (filter == FILTER_LANCZOS) return sinc(x) * sinc(x / 3);
-    if (filter == FILTER_MITCHELL) return mitchell(distance);
-    if (distance < 1) return (1.5 * distance - 2.5) * distance * distance + 1;
-    return (((distance - 5) * distance + 8) * distance - 4) * -.5;
+    double distance = fabs(x), share = distance / support(filter);
+    if (distance >= support(filter)) return 0;
+    switch (filter) {
+    case FILTER_BILINEAR:
+        return 1 - distance;
+    case FILTER_LANCZOS:
+        return sinc(x) * sinc(x / 3);
+    case FILTER_MITCHELL:
+        return mitchell(distance);
+    case FILTER_HERMITE:
+        return (2 * distance - 3) * x * x + 1;
+    case FILTER_GAUSSIAN:
+        return exp(-2 * x * x);
+    case FILTER_QUADRATIC:
+        return distance < .5 ? .75 - x * x : (distance - 1.5) * (distance - 1.5) / 2;
+    case FILTER_SPLINE:
+        return keys_cubic(distance, 1);
+    case FILTER_ROBIDOUX:
+        return keys_cubic(distance, .378216);
+    case FILTER_ROBIDOUX_SHARP:
+        return keys_cubic(distance, .262015);
+    case FILTER_LANCZOS2:
+        return sinc(x) * sinc(share);
+    case FILTER_LANCZOS_SHARP:
+        return sinc(x / SHARP_3) * sinc(share);
+    case FILTER_LANCZOS2_SHARP:
+        return sinc(x / SHARP_2) * sinc(share);
+    case FILTER_HANN:
+        return sinc(x) * (.5 + .5 * cos(M_PI * share));
+    case FILTER_HAMMING:
+        return sinc(x) * (.54 + .46 * cos(M_PI * share));
+    case FILTER_BLACKMAN:
+        return sinc(x) * (.42 + .5 * cos(M_PI * share) + .08 * cos(2 * M_PI * share));
+    case FILTER_BARTLETT:
+        return sinc(x) * (1 - share);
+    case FILTER_WELCH:
+        return sinc(x) * (1 - share * share);
+    case FILTER_COSINE:
+        return sinc(x) * cos(M_PI_2 * share);
+    default:
+        if (distance < 1) return (1.5 * distance - 2.5) * distance * distance + 1;
+        return (((distance - 5) * distance + 8) * distance - 4) * -.5;
+    }
 }
 
 static double scale(const Axis *axis) {
@@ -40,7 +114,7 @@ static double stretch(const Axis *axis) {
 }
 
 static double reach(const Axis *axis) {
-    return axis->filter == FILTER_AREA ? (scale(axis) + 1) / 2 : supports[axis->filter] * stretch(axis);
+    return axis->filter == FILTER_AREA ? (scale(axis) + 1) / 2 : support(axis->filter) * stretch(axis);
 }
 
 static double centre(const Axis *axis, int64_t output) {

@@ -10,6 +10,21 @@ typedef enum {
     FILTER_LANCZOS,
     FILTER_CATROM, /* another name for bicubic */
     FILTER_MITCHELL,
+    FILTER_HERMITE,
+    FILTER_GAUSSIAN,
+    FILTER_QUADRATIC,
+    FILTER_SPLINE,
+    FILTER_ROBIDOUX,
+    FILTER_ROBIDOUX_SHARP,
+    FILTER_LANCZOS2,
+    FILTER_LANCZOS_SHARP,
+    FILTER_LANCZOS2_SHARP,
+    FILTER_HANN,
+    FILTER_HAMMING,
+    FILTER_BLACKMAN,
+    FILTER_BARTLETT,
+    FILTER_WELCH,
+    FILTER_COSINE,
     FILTER_AREA,    /* each input counts as much as the output covers of it, as in ImageMagick's -scale */
     FILTER_NEAREST, /* as in Pillow */
     FILTER_SAMPLE,  /* the same but for ties, as in ImageMagick's -sample */
