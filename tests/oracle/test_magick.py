@@ -3,9 +3,12 @@
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
+import numpy as np
 import pytest
-from imagemagick import EXACT, LOOSE, MAGICK, NEAR, Pair, needs_imagemagick
+from imagemagick import EXACT, LOOSE, MAGICK, NEAR, Pair, needs_imagemagick, contents
+from PIL import Image
 
 pytestmark = needs_imagemagick
 
@@ -134,6 +137,56 @@ def test_files_record_the_same_settings(pair, command, escapes):
         for side in ("ours", "theirs")
     )
     assert ours == theirs
+
+
+@pytest.mark.parametrize("ending", ["png", "gif"])
+def test_interlacing_is_recorded_and_keeps_the_pixels(pair, ending):
+    sources = ["palette.png", "gray.png", "anim.gif[1]", *(f"gray.png[{size}+0+0]" for size in ("1x1", "2x9", "9x5"))]
+    if ending == "png":
+        sources += ["logo.png", "deep.png", "gray.png -threshold 50% -depth 1", "wide.png -sample 900%"]
+    for source in sources:
+        pair.check([f"{source} +repage -interlace Plane out/a.{ending}"], EXACT)
+        words = [MAGICK, "identify", "-format", "%[interlace]", f"ours/out/a.{ending}"]
+        assert subprocess.check_output(words, text=True) == ending.upper()
+
+
+@pytest.mark.parametrize(
+    "name",
+    """Hermite Gaussian Quadratic Cubic Spline Robidoux RobidouxSharp Lanczos2 LanczosSharp Lanczos2Sharp LanczosRadius
+    Hann Hanning Hamming Blackman Bartlett Welch Welsh Cosine""".split(),
+)
+def test_a_filter_has_imagemagicks_curve(pair, name):
+    """Noise of 16 bits tells apart filters that look alike, and in the middle tones no pass is clipped."""
+    noise = np.random.default_rng(1).integers(24000, 42000, (24, 30), np.uint16)
+    Image.fromarray(noise).save("pictures/noise.png")
+    for size in "43%", "170%":
+        both(pair, f"noise.png -filter {name} -resize {size} out/a.png")
+        ours, theirs = (np.array(Image.open(f"{side}/out/a.png"), int) for side in ("ours", "theirs"))
+        assert np.abs(ours - theirs).max() <= 2
+
+
+def test_profiles_are_converted_only_on_request(pair, cpu):
+    cpu("profile", "p3", "pictures/tall.png", "pictures/p3.png")
+    pair.originals = contents(Path("pictures"))
+    commands = [
+        "wide.png p3.png -composite out/a.png",
+        "p3.png wide.png -geometry +9+9 -composite out/a.png",
+        "p3.png wide.png -geometry +9+9 -compose DstOver -composite out/a.png",
+        "wide.png p3.png -flatten out/a.png",
+        "wide.png p3.png +append out/a.png",
+        "p3.png wide.png gray.png -background red -append out/a.png",
+        "montage p3.png wide.png -geometry +2+2 out/a.png",
+        "p3.png -strip out/a.png",
+        "p3.png -bordercolor red -border 3 out/a.png",
+        "p3.png -define png:exclude-chunk=all out/a.png",
+        "p3.png out/a.ppm",
+        "p3.png out/a.bmp",
+    ]
+    for command in commands:
+        pair.check([command], EXACT)
+        name = command.split()[-1]
+        ours, theirs = (Image.open(f"{side}/{name}").info.get("icc_profile") for side in ("ours", "theirs"))
+        assert ours == theirs, command
 
 
 def test_identify_prints_the_same_line_but_for_the_times(pair):

@@ -28,7 +28,19 @@ static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
     CompositeParams params = {.offset = place_overlay(action, size_of(&plan->shape), overlay_size(action)),
                               .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
                               .opacity = dissolves ? style->defines.dissolve : 100};
-    return plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
+    /* ImageMagick mixes samples as they are. The op does so too while neither image has a profile. */
+    Bytes profile = plan->metadata.icc;
+    int colors = color_channels(&plan->shape);
+    plan->metadata.icc = (Bytes){0};
+    Status status = plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
+    if (color_channels(&plan->shape) != colors) bytes_free(&profile);
+    plan->metadata.icc = profile;
+    return status;
+}
+
+static Status plan_without_profile(Plan *plan, const Action *action, Error *error) {
+    bytes_free(&plan->metadata.icc);
+    return STATUS_OK;
 }
 
 /* Here the second image is being planned, and the action's overlay is the first. */
@@ -96,6 +108,8 @@ Status check_blend(const Action *action, Error *error) {
 
 Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
     ImageList list = current_list(session);
+    static const Action drop_profile = {.plan = plan_without_profile, .effect = SETS_METADATA};
+    TRY(add_action(session, &list.at[index], &drop_profile, error));
     TRY(hold_images(session, (ImageList){list.at + index, 1}, error));
     action.plan = plan_overlay;
     action.effect = MIXES_PIXELS;

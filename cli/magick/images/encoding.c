@@ -62,6 +62,9 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     if (style->units == UNITS_UNDEFINED && style->density.has[0] && metadata->x_dpi == 0)
         metadata->unit = STATED_BARE;
     apply_density(style, metadata);
+    /* ImageMagick drops a profile that the file will not hold, where gpuimg would convert from it. */
+    if (encoding->format->is_srgb || (is_format(encoding, "png") && style->defines.png_is_bare))
+        bytes_free(&metadata->icc);
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
     if (is_format(encoding, "png") && style->units == UNITS_PER_INCH) {
         metadata->x_dpi = floor((metadata->x_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
@@ -123,6 +126,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {style->quality == 100 && is_format(encoding, "webp"), {"lossless"}},
         {encoding->sampling, {"subsampling", encoding->sampling}},
         {style->interlace > 0, {"progressive"}},
+        {style->interlace > 0, {"interlace"}},
         {defines->optimizes_jpeg, {"optimize"}},
         {is_png && style->quality > 0, {"effort", texts->effort}},
         {is_png && defines->png_effort, {"effort", defines->png_effort}},

@@ -1,5 +1,7 @@
 #include "cli/magick/words/layers.h"
 
+#include <string.h>
+
 #include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
@@ -7,11 +9,32 @@
 #include "ops/combine/append.h"
 #include "ops/engine/operand.h"
 
+static Status plan_first_profile(Plan *plan, const Action *action, Error *error) {
+    const OperandImage *first = operand_image(action->overlay, 0);
+    bytes_free(&plan->metadata.icc);
+    if (color_channels(&first->shape) == color_channels(&plan->shape))
+        bytes_append(&plan->metadata.icc, first->metadata.icc.data, first->metadata.icc.size);
+    return bytes_status(&plan->metadata.icc, error);
+}
+
+/* ImageMagick joins samples as they are. Under the first one's profile, the op converts no image either. */
+static Status hold_under_one_profile(Session *session, ImageList list, Error *error) {
+    TRY(hold_images(session, list, error));
+    Action relabel = {.plan = plan_first_profile, .effect = SETS_METADATA, .overlay = list.at->held};
+    const Bytes *first = &operand_image(relabel.overlay, 0)->metadata.icc;
+    for (int64_t i = 1; i < list.count; i++) {
+        const Bytes *own = &operand_image(relabel.overlay, i)->metadata.icc;
+        if (own->size != first->size || (own->size > 0 && memcmp(own->data, first->data, own->size) != 0))
+            TRY(add_made_action(session, &list.at[i], relabel, error));
+    }
+    return hold_images(session, list, error);
+}
+
 static Status append_list(Session *session, const Action *action, Error *error) {
     AppendParams params = {action->name[0] == '+', action->name[0] == '-', gravity_or_corner(&action->style)};
     ImageList list = current_list(session);
     if (list.count == 1) return STATUS_OK;
-    TRY(hold_images(session, list, error));
+    TRY(hold_under_one_profile(session, list, error));
     OperandImage *first = (OperandImage *)operand_image(list.at->held, 0);
     /* The result keeps the first image's virtual canvas, though it is larger. */
     if (!first->metadata.has_page) first->metadata.page = (Rectangle){size_of(&first->shape)};

@@ -174,7 +174,7 @@ static const Word files[] = {
     {"-sampling-factor", "FACTORS", parse_sampling, SETTING(defines.jpeg_sampling),
      .help = "4:4:4, 4:2:2 or 4:2:0, or 1x1, 2x1 or 2x2. By default a JPEG input's own."},
     {"-interlace", "NAME", parse_choice, SETTING(interlace), .choices = INTERLACES,
-     .help = "Any but None makes a JPEG progressive."},
+     .help = "Any but None makes a JPEG progressive, and a PNG or GIF interlaced."},
     {"+interlace", NULL, parse_choice, SETTING(interlace), .choices = INTERLACES, .implied = "None"},
     {"-density", "X[xY]", parse_numbers, SETTING(density), .max = 2, .check = check_density,
      .help = "The output's resolution."},
