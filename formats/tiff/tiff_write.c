@@ -13,20 +13,24 @@
 
 #define CLASSIC_TIFF_BYTES INT64_C(4000000000)
 
-typedef enum { AS_PLAIN, AS_LZW, AS_DEFLATE, AS_ZSTD, AS_FAX } Compression;
+enum { WIDEST_JPEG = 65500 };
+
+typedef enum { AS_PLAIN, AS_LZW, AS_DEFLATE, AS_ZSTD, AS_FAX, AS_JPEG } Compression;
 
 typedef struct {
     int compression;
-    int64_t effort;
+    int64_t effort, jpeg_quality;
     bool unscaled;
 } TiffParams;
 
-static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST};
+static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST, .jpeg_quality = 75};
 
 static const Option options[] = {
     {"compression", 0, "C", parse_choice, offsetof(TiffParams, compression),
-     .choices = (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", NULL},
-     .help = "none, lzw, deflate (the default), zstd, or g4, which makes the image black and white"},
+     .choices = (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg", NULL},
+     .help = "none, lzw, deflate (the default), zstd, jpeg, or g4, which makes the image black and white"},
+    {"jpeg-quality", 0, "Q", parse_integer, offsetof(TiffParams, jpeg_quality), 1, 100,
+     .help = "for --compression jpeg, from 1 to 100 (default 75)"},
     EFFORT_OPTION(offsetof(TiffParams, effort)),
     UNSCALED_OPTION(offsetof(TiffParams, unscaled)),
     {0},
@@ -63,7 +67,7 @@ static int64_t stored_stride(const Encoder *encoder) {
 /* Many readers have no predictor for wider samples. */
 static bool uses_predictor(const Encoder *encoder) {
     return is_picture(&encoder->shape) && compression_of(encoder) != AS_PLAIN &&
-           compression_of(encoder) != AS_FAX;
+           compression_of(encoder) != AS_FAX && compression_of(encoder) != AS_JPEG;
 }
 
 /* TIFF's horizontal predictor. */
@@ -191,10 +195,13 @@ static void set_compression(TIFF *tiff, const Encoder *encoder) {
                                 [AS_LZW] = COMPRESSION_LZW,
                                 [AS_DEFLATE] = COMPRESSION_ADOBE_DEFLATE,
                                 [AS_ZSTD] = COMPRESSION_ZSTD,
-                                [AS_FAX] = COMPRESSION_CCITTFAX4};
+                                [AS_FAX] = COMPRESSION_CCITTFAX4,
+                                [AS_JPEG] = COMPRESSION_JPEG};
     const TiffParams *params = encoder->params;
     libtiff.TIFFSetField(tiff, TIFFTAG_COMPRESSION, codes[params->compression]);
     if (uses_predictor(encoder)) libtiff.TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+    if (params->compression == AS_JPEG)
+        libtiff.TIFFSetField(tiff, TIFFTAG_JPEGQUALITY, (int)params->jpeg_quality);
     if (params->compression == AS_ZSTD)
         libtiff.TIFFSetField(tiff, TIFFTAG_ZSTD_LEVEL, 2 * (int)params->effort + 1);
 }
@@ -240,8 +247,16 @@ static Status begin_page(Encoder *base, Error *error) {
     if (compression_of(base) == AS_FAX && !is_picture(&base->shape))
         return FAIL(error, "--compression g4 is for black and white, and cannot hold %s",
                     shape_type_name(&base->shape));
+    if (compression_of(base) == AS_JPEG && !is_picture(&base->shape))
+        return FAIL(error, "--compression jpeg is for pictures, and cannot hold %s",
+                    shape_type_name(&base->shape));
+    if (compression_of(base) == AS_JPEG && base->shape.width > WIDEST_JPEG)
+        return FAIL(error, "--compression jpeg holds at most %d pixels in a row", WIDEST_JPEG);
     if (!encoder->tiff) TRY(open_file(encoder, error));
     base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, stored_stride(base));
+    /* A strip holds whole blocks of JPEG, and is no taller than a JPEG may be. */
+    if (compression_of(base) == AS_JPEG)
+        base->rows.row_multiple = round_up(min64(base->rows.row_multiple, 1 << 15), 16);
     base->rows.encode = encode_rows;
     base->rows.write = write_rows;
     base->rows.end = end_page;
@@ -282,10 +297,18 @@ static Shape fit_black_and_white(Shape picture) {
     return picture_shape(picture.width, picture.height, 1, 1);
 }
 
+static Shape fit_eight_bits(Shape picture) {
+    picture = fit_full_range(picture);
+    picture.type = SAMPLE_U8;
+    picture.maxval = UINT8_MAX;
+    return picture;
+}
+
 static FitShape choose_fit(const FormatOptions *given) {
     TiffParams params = defaults;
     Error ignored; /* encoder_open() reports it */
     format_options_parse(given, options, &params, &ignored);
+    if (params.compression == AS_JPEG) return fit_eight_bits;
     return params.compression == AS_FAX ? fit_black_and_white : params.unscaled ? NULL : fit_full_range;
 }
 
