@@ -58,6 +58,8 @@ static const char differences[] =
     "| `-channel` | The filters take no notice of it. |\n"
     "| `-compose` | Every blend weighs the overlay by its alpha. Colour layers stay in colour on a gray one. "
     "|\n"
+    "| `-composite` | Through a mask, a translucent image below stays more translucent. |\n"
+    "| `icon:auto-resize` | An image that is not square is padded, not stretched. |\n"
     "| Text | Pango draws it, so it may lie two pixels away. The default font is the system's sans-serif. |\n"
     "| `montage` | A row's labels share a line, and one that is too wide loses its middle. |\n"
     "| `mogrify` | It goes on after a bad file. An operator after the last file is an error. |\n"
@@ -122,7 +124,8 @@ void print_magick_manual(void) {
     for (const Property *const *table = property_tables; *table; table++)
         for (const Property *property = *table; property->print;)
             property = print_escapes(property);
-    printf("| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
+    printf("| `%%[pixel:p{X,Y}]` `%%[pixel:u]` | A pixel's colour; `u` is the first. |\n"
+           "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
            "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
            differences);
 }

@@ -49,6 +49,7 @@ EXACT_COMMANDS = {
         "gray.png -write out/gray.bmp wide.png -delete 0 -write out/new.bmp bmp3:out/old.bmp",
         "framed.png -fuzz 9% -transparent white out/a.png",
         "wide.png -depth 4 out/a.png",
+        "wide.png logo.png gray.png -alpha Transparent -write PNG32:out/clear%d.png -alpha Off out/%d.png",
         "deep.png -depth 8 out/a.png",
         "logo.png -compose Copy -bordercolor red -border 3 out/a.png",
         "wide.png -crop 30x20+9+9 -crop 20x20+0+0 -background red -flatten out/a.png",
@@ -63,6 +64,9 @@ EXACT_COMMANDS = {
         "identify -format '%[EXIF:Make] %[exif:orientation] %[orientation] %[jpeg:sampling-factor]' phone.jpg",
         "phone.jpg -auto-orient -format '%wx%h %[orientation]' info:",
         "framed.png -format '%@ ' -write info: -trim -format '%g 50% off' info:",
+        "identify -format '%[type] ' wide.png gray.png logo.png palette.png deep.png anim.gif photo.jpg xc: xc:gray",
+        "identify -format '%[pixel:p{9,20}] %[pixel:p{999, 3}] ' wide.png gray.png logo.png deep.png xc:#f008",
+        "wide.png tall.png -format '%[pixel:u] %[pixel:s] %[pixel:u.p{3,4}] %[pixel:p{3,4}] ' info:",
         "-label '%t is %w' wide.png -format %l info:",
     ],
 }
@@ -76,6 +80,15 @@ CLOSE_COMMANDS = [
     "tall.png gray.png -compose CopyOpacity -composite out/a.png",
     "wide.png logo.png -gravity center -compose CopyAlpha -composite out/a.png",
     "logo.png wide.png -geometry +9+9 -compose DstOver -composite out/a.png",
+    "wide.png gray.png -geometry +9+3 -compose Copy_Opacity -composite out/a.png",
+    "logo.png ( gray.png -resize 9x9 ) -compose copy-opacity -composite out/a.png",
+    "wide.png tall.png gray.png -composite out/a.png",
+    "wide.png ( +clone -negate ) logo.png -composite out/a.png",
+    "wide.png ( tall.png -geometry +9+3 ) gray.png -compose Multiply -composite out/a.png",
+    "composite -gravity center logo.png wide.png deep.png out/a.png",
+    "wide.png -filter Triangle -define filter:support=2 -thumbnail 50 -unsharp 0.25x0.25+8+0.065 out/a.png",
+    "wide.png gray.png logo.png -grayscale Rec709Luminance out/%d.png",
+    "wide.png -grayscale Rec601Luminance -colorspace sRGB out/a.png",
     "logo.png -resize 32x32! ( +clone -resize 16x16 ) out/a.ico",
 ]
 LOSSY_COMMANDS = [
@@ -163,6 +176,12 @@ def test_a_filter_has_imagemagicks_curve(pair, name):
         both(pair, f"noise.png -filter {name} -resize {size} out/a.png")
         ours, theirs = (np.array(Image.open(f"{side}/out/a.png"), int) for side in ("ours", "theirs"))
         assert np.abs(ours - theirs).max() <= 2
+
+
+@pytest.mark.parametrize("source", ["wide.png -scale 900%", "gray.png -quality 30", "deep.png", "logo.png -quality 95"])
+def test_a_tiff_is_compressed_as_jpeg(pair, source):
+    pair.check([f"{source} -compress JPEG -depth 8 out/a.tif"], 45)
+    assert Image.open("ours/out/a.tif").info["compression"] == "jpeg"
 
 
 def test_profiles_are_converted_only_on_request(pair, cpu):

@@ -31,6 +31,8 @@ def among_pictures(in_empty_folder_with_no_server, monkeypatch):
         ("-resize 9y9 out.png", "9y9"),
         ("-filter Sinc out.png", "Sinc"),
         ("-modulate 100,100,50 out.png", "hue"),
+        ("-define filter:support=2 -resize 9 out.png", "filter:support"),
+        ("-format '%[pixel:p{w,2}]' info:", "pixel:p{w,2}"),
         ("-median 4 out.png", "odd"),
         ("-alpha off -alpha on out.png", "turned off"),
         ("-define jpeg:extent=9kb out.jpg", "jpeg:extent"),

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "formats/palette/reduce.h"
+#include "ops/core/pixels.h"
 #include "ops/core/tally.h"
 #include "ops/engine/operand.h"
 #include "ops/geometry/trim.h"
@@ -60,6 +62,77 @@ static Status print_color_count(Subject *subject, int key, Bytes *out, Error *er
     return STATUS_OK;
 }
 
+static Status print_type(Subject *subject, int key, Bytes *out, Error *error) {
+    ListedImage *image = subject->image;
+    TRY(hold_image(subject->session, image, error));
+    const Shape *shape = &operand_image(image->held, image->index)->shape;
+    const uint8_t *pixels = operand_pixels(image->held, image->index);
+    if (!is_picture(shape)) return FAIL(error, "an image of %s has no such type", shape_type_name(shape));
+    int64_t count = 0;
+    TRY(count_colors(shape, pixels, &count, error));
+    bool is_gray = true, is_bilevel = true, wide = shape->type == SAMPLE_U16;
+    for (int64_t i = 0; is_gray && i < row_samples(shape) * shape->height; i += shape->channels) {
+        uint32_t first = get_sample(pixels, i, wide);
+        is_bilevel &= first == 0 || first == shape->maxval;
+        for (int c = 1; c < color_channels(shape); c++)
+            is_gray &= get_sample(pixels, i + c, wide) == first;
+    }
+    if (is_gray && is_bilevel)
+        bytes_printf(out, "Bilevel");
+    else
+        bytes_printf(out, "%s%s",
+                     is_gray                       ? "Grayscale"
+                     : count <= MAX_PALETTE_COLORS ? "Palette"
+                                                   : "TrueColor",
+                     has_alpha(shape) ? "Alpha" : "");
+    return STATUS_OK;
+}
+
+static bool scan_coordinate(const char **text, char end, int64_t *value) {
+    *text += strspn(*text, " ");
+    return scan_whole_number(text, value) && *(*text)++ == end;
+}
+
+static bool parse_place(const char *text, Offset *at) {
+    if (strcmp(text, "u") == 0 || strcmp(text, "s") == 0) return true;
+    if (strncmp(text, "u.", 2) == 0 || strncmp(text, "s.", 2) == 0) text += 2;
+    if (strncmp(text, "p{", 2) != 0) return false;
+    text += 2;
+    return scan_coordinate(&text, ',', &at->x) && scan_coordinate(&text, '}', &at->y) && !*text;
+}
+
+Status print_pixel(Subject *subject, const char *place, Bytes *out, Error *error) {
+    Offset at = {0, 0};
+    if (!parse_place(place, &at))
+        return FAIL_USAGE(error, "gpuimg does not support the escape %%[pixel:%s]", place);
+    if (!subject) return STATUS_OK;
+    /* The name u stands for the list's first image. */
+    ListedImage *image = subject->image - (place[0] == 'u' ? subject->index : 0);
+    TRY(hold_image(subject->session, image, error));
+    const Shape *shape = &operand_image(image->held, image->index)->shape;
+    if (!is_picture(shape)) return FAIL(error, "a pixel of %s has no colour", shape_type_name(shape));
+    int64_t first =
+        (min64(at.y, shape->height - 1) * shape->width + min64(at.x, shape->width - 1)) * shape->channels;
+    int colors = color_channels(shape);
+    double shares[MAX_CHANNELS] = {0};
+    bool fits_bytes = true;
+    for (int c = 0; c < shape->channels; c++) {
+        uint32_t sample =
+            get_sample(operand_pixels(image->held, image->index), first + c, shape->type == SAMPLE_U16);
+        shares[c] = (double)sample / shape->maxval;
+        fits_bytes &= c == colors || sample * UINT8_MAX % shape->maxval == 0;
+    }
+    /* ImageMagick does not show the colour of a clear pixel. */
+    if (has_alpha(shape) && shares[colors] == 0) memset(shares, 0, sizeof shares), fits_bytes = true;
+    bytes_printf(out, "%s%s", colors == 1 ? "gray" : "srgb", has_alpha(shape) ? "a" : "");
+    for (int c = 0; c < colors; c++)
+        bytes_printf(out, "%c%.6g%s", c ? ',' : '(', shares[c] * (fits_bytes ? UINT8_MAX : 100),
+                     fits_bytes ? "" : "%");
+    if (has_alpha(shape)) bytes_printf(out, ",%.6g", shares[colors]);
+    bytes_printf(out, ")");
+    return STATUS_OK;
+}
+
 static Status note_trim_box(const Report *report, void *context, Error *error) {
     trim_survey_op.report(report->stage, false, context);
     return STATUS_OK;
@@ -73,6 +146,7 @@ static Status print_trim_box(Subject *subject, int key, Bytes *out, Error *error
 const Property pixel_properties[] = {
     {"@", NULL, print_trim_box, "The box that `-trim` would keep."},
     {"k", "colors", print_color_count, "The number of colours."},
+    {"", "type", print_type, "As `-type` names it, judged by the pixels."},
     {"", "opaque", print_statistic, "True or False.", KEY_OPAQUE},
     {"", "mean", print_statistic, "Over all channels, with 65535 for white.", KEY_MEAN},
     {"", "standard-deviation", print_statistic, NULL, KEY_DEVIATION},

@@ -43,6 +43,16 @@ static Status plan_without_profile(Plan *plan, const Action *action, Error *erro
     return STATUS_OK;
 }
 
+static Status lay_on(Session *session, ListedImage *below, ListedImage *overlay, Action action, Error *error) {
+    static const Action drop_profile = {.plan = plan_without_profile, .effect = SETS_METADATA};
+    TRY(add_action(session, overlay, &drop_profile, error));
+    TRY(hold_images(session, (ImageList){overlay, 1}, error));
+    action.plan = plan_overlay;
+    action.effect = MIXES_PIXELS;
+    action.overlay = overlay->held;
+    return add_made_action(session, below, action, error);
+}
+
 /* Here the second image is being planned, and the action's overlay is the first. */
 static Status plan_in_place(Plan *plan, const Action *action, Color around, Error *error) {
     Offset at = place_overlay(action, overlay_size(action), size_of(&plan->shape));
@@ -56,19 +66,25 @@ static Status plan_underneath(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&composite_op, composite_op.defaults, action->overlay}, error);
 }
 
-/* A mask is its alpha, or its intensity if it has none. */
+enum { KEEPS_UNCOVERED = 1 }; /* the `choice` of a mask that clears nothing beyond its edges */
+
+/* A mask is its alpha, and clears what it does not cover. One without alpha is its intensity, and leaves the
+ * rest as it was. Either becomes a gray layer to lay on the first image's alpha. */
 static Status plan_mask(Plan *plan, const Action *action, Error *error) {
-    Step alpha = {&extract_op, &(ExtractParams){EXTRACT_ALPHA}},
-         intensity = {&gray_op, &(GrayParams){LUMA_REC709}};
-    TRY(plan_add(plan, has_alpha(&plan->shape) ? alpha : intensity, error));
-    return plan_in_place(plan, action, (Color){.given = true}, error);
+    if (!has_alpha(&plan->shape)) {
+        TRY(plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error));
+        return plan_in_place(plan, action, COLOR_NONE, error);
+    }
+    TRY(plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_ALPHA}}, error));
+    return plan_in_place(plan, action, action->choice == KEEPS_UNCOVERED ? COLOR_NONE : (Color){.given = true},
+                         error);
 }
 
 static Status plan_plane(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&extract_op, &(ExtractParams){action->choice}}, error);
 }
 
-/* Merges the colour channels of the list's first image, which is held, with its second, which is gray. */
+/* Merges the colour channels of the list's first image, which is held, with its second, a mask. */
 static Status merge_with_mask(Session *session, Error *error) {
     ImageList list = current_list(session);
     int colors = color_channels(&operand_image(list.at->held, 0)->shape);
@@ -77,6 +93,10 @@ static Status merge_with_mask(Session *session, Error *error) {
         planes[c] = *list.at;
         TRY(add_made_action(session, &planes[c], (Action){.plan = plan_plane, .choice = c}, error));
     }
+    ListedImage mask = list.at[1];
+    list.at[1] = *list.at;
+    TRY(add_made_action(session, &list.at[1], (Action){.plan = plan_plane, .choice = EXTRACT_ALPHA}, error));
+    TRY(lay_on(session, &list.at[1], &mask, (Action){0}, error));
     planes[colors] = list.at[1];
     TRY(hold_images(session, (ImageList){planes, colors + 1}, error));
     merged.op = &merge_op;
@@ -108,20 +128,29 @@ Status check_blend(const Action *action, Error *error) {
 
 Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
     ImageList list = current_list(session);
-    static const Action drop_profile = {.plan = plan_without_profile, .effect = SETS_METADATA};
-    TRY(add_action(session, &list.at[index], &drop_profile, error));
-    TRY(hold_images(session, (ImageList){list.at + index, 1}, error));
-    action.plan = plan_overlay;
-    action.effect = MIXES_PIXELS;
-    action.overlay = list.at[index].held;
-    return add_made_action(session, list.at, action, error);
+    return lay_on(session, list.at, list.at + index, action, error);
+}
+
+/* Composites the list's first two images, and lets the result show through the third. */
+static Status composite_with_mask(Session *session, const Action *action, Error *error) {
+    TRY(hold_images(session, (ImageList){current_list(session).at, 1}, error));
+    ListedImage below = current_list(session).at[0], mask = current_list(session).at[2];
+    TRY(replace_images(session, 2, 1, NULL, 0, error));
+    TRY(composite_list(session, action, error));
+    TRY(add_image(session, mask, error));
+    TRY(compose_from_second(session, (Action){.style.compose = COMPOSE_AS_ALPHA, .choice = KEEPS_UNCOVERED},
+                            error));
+    TRY(lay_on(session, &below, current_list(session).at, (Action){0}, error));
+    return replace_images(session, 0, 1, &below, 1, error);
 }
 
 Status composite_list(Session *session, const Action *action, Error *error) {
     ImageList list = current_list(session);
     TRY(check_blend(action, error));
     if (list.count < 2) return FAIL(error, "compositing needs two images");
-    if (list.count > 2) return FAIL(error, "gpuimg does not support a third image, as a mask, in compositing");
+    if (list.count > 3)
+        return FAIL(error, "compositing takes two images and a mask, and has %d", (int)list.count);
+    if (list.count == 3) return composite_with_mask(session, action, error);
     Action overlay = *action;
     overlay.geometry = list.at[1].placement ? *list.at[1].placement : (Geometry){0};
     if (overlay.geometry.has_width || overlay.geometry.has_height)

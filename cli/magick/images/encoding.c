@@ -133,6 +133,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {encoding->png.has_palette, {"colors", "256"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
+        {style->quality > 0, {"jpeg-quality", texts->quality}},
         {style->compression && strcmp(style->compression, "none") == 0, {"plain"}},
         {style->loop != UNSET, {"loop", texts->loop}},
         {!encoding->is_bmp3, {"srgb-header"}},

@@ -82,6 +82,12 @@ static Status parse_icon_sizes(const Option *option, const char *text, void *fie
     return STATUS_OK;
 }
 
+static Status parse_support(const Option *option, const char *text, void *field, Error *error) {
+    double *radius = field;
+    if (scan_real(&text, radius) && !*text && *radius >= 1) return STATUS_OK;
+    return FAIL_USAGE(error, "expected a radius of 1 or more");
+}
+
 /* For a key that tunes a library's method and not the result. */
 static Status parse_hint(const Option *option, const char *text, void *field, Error *error) {
     return *text ? STATUS_OK : FAIL_USAGE(error, "expected a value after '='");
@@ -112,6 +118,8 @@ const Option define_keys[] = {
      .help = "A setting of libwebp, such as lossless, method, alpha-quality, near-lossless or use-sharp-yuv."},
     {"icon:auto-resize", 0, "LIST", parse_icon_sizes, FIELD(icon_sizes),
      .help = "The icon holds a square of each side, as in 64,32,16."},
+    {"filter:support", 0, "RADIUS", parse_support, FIELD(filter_support),
+     .help = "Only 1 or more with `-filter Triangle`, whose curve it leaves as it is."},
     {"compose:args", 0, "P", parse_dissolve, FIELD(dissolve),
      .help = "The percentage for `-compose Dissolve`."},
     {0},

@@ -15,8 +15,9 @@ typedef struct {
     const char *jpeg_sampling, *png_effort, *icon_sizes; /* as the formats' own options take them, or NULL */
     PngKind png;
     bool png_is_bare;
-    char webp[256];  /* NAME=VALUE pairs, with commas between them */
-    double dissolve; /* in percent */
+    char webp[256];        /* NAME=VALUE pairs, with commas between them */
+    double dissolve;       /* in percent */
+    double filter_support; /* 0 for the filter's own */
 } Defines;
 
 /* Adds KEY=VALUE to a Defines. */

@@ -39,7 +39,11 @@ static Status plan_colorspace(Plan *plan, const Action *action, Error *error) {
 }
 
 static Status plan_grayscale(Plan *plan, const Action *action, Error *error) {
-    return plan_gray(plan, (Luma[]){LUMA_REC709, LUMA_REC601, LUMA_AVERAGE}[action->choice], error);
+    enum { FIRST_IN_LINEAR_LIGHT = 3 };
+    if (action->choice >= FIRST_IN_LINEAR_LIGHT && color_channels(&plan->shape) == 3)
+        TRY(plan_colorspace(plan, &(Action){.choice = SPACE_LINEAR}, error));
+    return plan_gray(
+        plan, (Luma[]){LUMA_REC709, LUMA_REC601, LUMA_AVERAGE}[action->choice % FIRST_IN_LINEAR_LIGHT], error);
 }
 
 enum {
@@ -50,9 +54,11 @@ enum {
     ALPHA_DEACTIVATE,
     ALPHA_REMOVE,
     ALPHA_EXTRACT,
-    ALPHA_OPAQUE
+    ALPHA_OPAQUE,
+    ALPHA_TRANSPARENT
 };
-#define ALPHA_NAMES NAMES("Set", "On", "Activate", "Off", "Deactivate", "Remove", "Extract", "Opaque")
+#define ALPHA_NAMES                                                                                            \
+    NAMES("Set", "On", "Activate", "Off", "Deactivate", "Remove", "Extract", "Opaque", "Transparent")
 
 static Status parse_alpha(const Option *option, const char *text, void *field, Error *error) {
     Action *action = field;
@@ -68,6 +74,8 @@ static Status plan_alpha(Plan *plan, const Action *action, Error *error) {
     int colors = color_channels(&plan->shape);
     if (action->choice == ALPHA_EXTRACT)
         return plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_ALPHA}}, error);
+    if (action->choice == ALPHA_TRANSPARENT)
+        return plan_add(plan, (Step){&transparent_op, &(TransparentParams){COLOR_NONE, .fuzz = 100}}, error);
     if (action->choice == ALPHA_REMOVE) {
         Color back = action->style.background;
         if (back.transparency == 0 || !has_alpha(&plan->shape))
@@ -140,8 +148,9 @@ static const Word words[] = {
      .role = ROLE_EARLY_OPERATOR, .plan = plan_colorspace, .effect = MAPS_COLORS,
      .help = "Gray has Rec. 709's weights, and RGB is linear light."},
     {"-grayscale", "METHOD", parse_choice, ARGUMENT(choice),
-     .choices = NAMES("Rec709Luma", "Rec601Luma", "Average"), .plan = plan_grayscale, .effect = MAPS_COLORS,
-     .help = "Gray, by that formula."},
+     .choices = NAMES("Rec709Luma", "Rec601Luma", "Average", "Rec709Luminance", "Rec601Luminance"),
+     .plan = plan_grayscale, .effect = MAPS_COLORS,
+     .help = "Gray, by that formula. Luminance is linear light."},
     {"-type", "NAME", parse_type,
      .choices = NAMES("Grayscale", "GrayscaleAlpha", "TrueColor", "TrueColorAlpha", "Palette", "PaletteAlpha",
                       "Bilevel", "GrayscaleMatte", "TrueColorMatte", "PaletteMatte"),

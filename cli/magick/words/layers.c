@@ -87,7 +87,8 @@ static const Word words[] = {
      .help = "Joins the list downwards, or with `+` across, by `-gravity` and on `-background`."},
     {"+append", .perform = append_list},
     {"-composite", .check = check_blend, .perform = composite_list,
-     .help = "Lays the second image on the first, by `-compose`, `-gravity` and `-geometry`."},
+     .help =
+         "Lays the second image on the first, by `-compose`, `-gravity` and `-geometry`. A third is a mask."},
     {"-flatten", .check = check_flatten, .plan = plan_bottom_layer, .perform = flatten_list,
      .help = "Lays all images on `-background`, each at its place on the first one's virtual canvas."},
     {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .help = "Makes each frame whole."},

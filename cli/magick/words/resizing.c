@@ -57,6 +57,11 @@ static Status place_or_resize(Session *session, const Action *action, Error *err
     return STATUS_OK;
 }
 
+static Status check_support(const Action *action, Error *error) {
+    if (action->style.defines.filter_support == 0 || action->style.filter == FILTER_BILINEAR) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg supports -define filter:support only with -filter Triangle");
+}
+
 #define RESAMPLES(method) "GEOMETRY", parse_resampling, .min = (method), .plan = plan_resampling_action
 #define FILTERS                                                                                                \
     .choices = NAMES("Point", "Box", "Triangle", "Catrom", "Mitchell", "Lanczos", "Hermite", "Gaussian",       \
@@ -65,13 +70,14 @@ static Status place_or_resize(Session *session, const Action *action, Error *err
                      "Hanning", "Welsh", "LanczosRadius", "Undefined")
 
 static const Word words[] = {
-    {"-resize", RESAMPLES(RESAMPLE_RESIZE),
+    {"-resize", RESAMPLES(RESAMPLE_RESIZE), .check = check_support,
      .help = "With Lanczos, or Mitchell to enlarge and for an image with alpha or a palette."},
-    {"-thumbnail", RESAMPLES(RESAMPLE_THUMBNAIL), .perform = make_thumbnails,
+    {"-thumbnail", RESAMPLES(RESAMPLE_THUMBNAIL), .check = check_support, .perform = make_thumbnails,
      .help = "With Lanczos. It also removes EXIF and XMP data, and the virtual canvas."},
     {"-scale", RESAMPLES(RESAMPLE_SCALE), .help = "By averaging the pixels that are covered."},
     {"-sample", RESAMPLES(RESAMPLE_SAMPLE), .help = "By picking pixels."},
-    {"-geometry", RESAMPLES(RESAMPLE_RESIZE), .role = ROLE_EARLY_OPERATOR, .perform = place_or_resize,
+    {"-geometry", RESAMPLES(RESAMPLE_RESIZE), .role = ROLE_EARLY_OPERATOR, .check = check_support,
+     .perform = place_or_resize,
      .help = "With an offset, the place and size for `-composite`. Without one, a resize."},
     {"-filter", "NAME", parse_filter, SETTING(filter), FILTERS, .help = "For `-resize` and `-thumbnail`."},
     {"+filter", NULL, parse_filter, SETTING(filter), FILTERS, .implied = "Undefined"},

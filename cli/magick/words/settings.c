@@ -68,9 +68,12 @@ static Status parse_fuzz(const Option *option, const char *text, void *field, Er
 
 static Status parse_compose(const Option *option, const char *text, void *field, Error *error) {
     static const char *const aliases[][2] = {
-        {"SrcOver", "Over"},           {"Src-Over", "Over"},         {"Src", "Copy"},
-        {"Dst_Over", "DstOver"},       {"Dst-Over", "DstOver"},      {"CopyOpacity", "CopyAlpha"},
-        {"Copy_Opacity", "CopyAlpha"}, {"Copy-Opacity", "CopyAlpha"}};
+        {"SrcOver", "Over"}, {"Src", "Copy"}, {"CopyOpacity", "CopyAlpha"}};
+    /* The parts of a name may be set apart, as in Dst_Over and src-over. */
+    char joined[32] = "";
+    for (size_t length = 0; *text && length + 1 < sizeof joined; text++)
+        if (*text != '_' && *text != '-') joined[length++] = *text;
+    text = joined;
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         if (strcasecmp(text, aliases[i][0]) == 0) text = aliases[i][1];
     return parse_choice(option, text, field, error);
@@ -141,7 +144,7 @@ static Status check_density(const Action *action, Error *error) {
 static Status parse_compression(const Option *option, const char *text, void *field, Error *error) {
     int index = 0;
     TRY(parse_choice(option, text, &index, error));
-    *(const char **)field = (const char *[]){"none", "lzw", "deflate", "zstd", "g4"}[index];
+    *(const char **)field = (const char *[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg"}[index];
     return STATUS_OK;
 }
 
@@ -159,7 +162,7 @@ static Status parse_limit(const Option *option, const char *text, void *field, E
     return STATUS_OK;
 }
 
-#define COMPRESSIONS NAMES("None", "LZW", "Zip", "Zstd", "Group4")
+#define COMPRESSIONS NAMES("None", "LZW", "Zip", "Zstd", "Group4", "JPEG")
 #define INTERLACES NAMES("None", "Line", "Plane", "Partition", "JPEG", "PNG", "GIF")
 
 static const Word files[] = {
