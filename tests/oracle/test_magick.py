@@ -198,6 +198,7 @@ def test_profiles_are_converted_only_on_request(pair, cpu):
         "p3.png -strip out/a.png",
         "p3.png -bordercolor red -border 3 out/a.png",
         "p3.png -define png:exclude-chunk=all out/a.png",
+        "p3.png -font font.ttf -pointsize 200 -fill red -annotate -10+70 I -crop 4x4+18+18 +repage out/a.png",
         "p3.png out/a.ppm",
         "p3.png out/a.bmp",
     ]

@@ -22,20 +22,23 @@ static Size overlay_size(const Action *action) {
     return size_of(&operand_image(action->overlay, 0)->shape);
 }
 
+Status plan_mixing(Plan *plan, Step step, Error *error) {
+    Bytes profile = plan->metadata.icc;
+    int colors = color_channels(&plan->shape);
+    plan->metadata.icc = (Bytes){0};
+    Status status = plan_add(plan, step, error);
+    if (color_channels(&plan->shape) != colors) bytes_free(&profile);
+    plan->metadata.icc = profile;
+    return status;
+}
+
 static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
     const Style *style = &action->style;
     bool dissolves = style->compose == COMPOSE_DISSOLVE;
     CompositeParams params = {.offset = place_overlay(action, size_of(&plan->shape), overlay_size(action)),
                               .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
                               .opacity = dissolves ? style->defines.dissolve : 100};
-    /* ImageMagick mixes samples as they are. The op does so too while neither image has a profile. */
-    Bytes profile = plan->metadata.icc;
-    int colors = color_channels(&plan->shape);
-    plan->metadata.icc = (Bytes){0};
-    Status status = plan_add(plan, (Step){&composite_op, &params, action->overlay}, error);
-    if (color_channels(&plan->shape) != colors) bytes_free(&profile);
-    plan->metadata.icc = profile;
-    return status;
+    return plan_mixing(plan, (Step){&composite_op, &params, action->overlay}, error);
 }
 
 static Status plan_without_profile(Plan *plan, const Action *action, Error *error) {

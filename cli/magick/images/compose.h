@@ -3,6 +3,10 @@
 
 #include "cli/magick/images/session.h"
 
+/* Adds a step that lays something without a profile on the image. The image's own is hidden meanwhile, since
+ * ImageMagick mixes samples as they are. */
+Status plan_mixing(Plan *plan, Step step, Error *error);
+
 /* Refuses a -compose that is only for a canvas. */
 Status check_blend(const Action *action, Error *error);
 

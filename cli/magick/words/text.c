@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/magick/escapes/expand.h"
+#include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/values/color.h"
 #include "ops/engine/planner.h"
@@ -32,7 +33,7 @@ static Status plan_annotation(Plan *plan, const Action *action, Error *error) {
     params.offset = action->geometry.at;
     params.at_baseline = action->style.gravity == GRAVITY_UNSET;
     if (!params.at_baseline && params.gravity <= GRAVITY_NORTHEAST) params.offset.y -= params.box.ink.at.y;
-    return plan_add(plan, (Step){&text_op, &params}, error);
+    return plan_mixing(plan, (Step){&text_op, &params}, error);
 }
 
 static Status annotate_list(Session *session, const Action *action, Error *error) {
