@@ -101,13 +101,22 @@ static Status merge(BandTask *task) {
     return STATUS_OK;
 }
 
-static Status work_on_rows(BandTask *task, uint8_t *host_place) {
+static Status run_stages(BandTask *task, uint8_t *host_place) {
     const Pass *pass = task->running->pass;
     TRY(upload(task));
     for (int i = pass->first; i < pass->end; i++)
         TRY(run_stage(task, i));
     TRY(download(task, host_place));
     return pass->writer || pass->stored_out ? STATUS_OK : merge(task);
+}
+
+static Status work_on_rows(BandTask *task, uint8_t *host_place) {
+    Status status = run_stages(task, host_place);
+    /* What was queued before the card filled up still uses buffers that the next try will free. */
+    Error ignored;
+    if (status != STATUS_OK && task->error.fault == FAULT_CARD_FULL)
+        task->backend->wait(task->worker->stream, &ignored);
+    return status;
 }
 
 /* Gives back every worker's memory on the card and halves the pieces. False if they cannot shrink. */

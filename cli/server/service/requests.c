@@ -146,6 +146,7 @@ bool carry_out_requests(RequestList *list) {
     while (makes_sense && list->next < list->end)
         makes_sense = carry_out_next(list);
     record(list, list->backend->wait(list->stream, &error), &error);
+    buffer_free(&list->scratch);
     return_scratch();
     cache_return_stream(list->stream);
     return makes_sense;
