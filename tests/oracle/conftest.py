@@ -4,6 +4,7 @@ import functools
 import io
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -15,6 +16,8 @@ import pytest
 BUILD = Path(os.environ.get("BUILD", Path(__file__).parents[2] / "build")).resolve()
 # No command leaves a server behind, unless its test asks for one.
 os.environ["GPUIMG_KEEP_WARM"] = "0"
+# A shell's background job ignores SIGINT, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Gpuimg:
