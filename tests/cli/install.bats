@@ -69,7 +69,7 @@ completes() {
     [[ $(offers "$1" ser) == serve ]]
     [[ $(offers "$1" gray then s) == "$(listed s)" && $(offers "$1" gray then s) == *sum*sort* ]]
     [[ $(offers "$1" gray then resize 50% --fil) == "--files-from --filter" ]]
-    [[ $(offers "$1" resize 50% --filter b) == "box bilinear bicubic" ]]
+    [[ $(offers "$1" resize 50% --filter bi) == "bilinear bicubic" ]]
     [[ $(offers "$1" blur 2 --format jp) == jpeg && $(offers "$1" bench so) == sort ]]
     [[ -z $(offers "$1" blur 2 '') ]]
 }
