@@ -35,7 +35,7 @@ static bool is_set(const char *variable) {
 
 /* A server would inherit such a limit, and impose it on other commands. */
 static bool is_limited(void) {
-    static const int resources[] = {RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_AS};
+    static const unsigned resources[] = {RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_AS};
     struct rlimit limit;
     for (size_t i = 0; i < COUNT_OF(resources); i++)
         if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) return true;

@@ -53,7 +53,7 @@ static Status checked(const TiffEncoder *encoder, bool succeeded, Error *error) 
 }
 
 static Compression compression_of(const Encoder *encoder) {
-    return ((const TiffParams *)encoder->params)->compression;
+    return (Compression)((const TiffParams *)encoder->params)->compression;
 }
 
 static int stored_bits(const Encoder *encoder) {
