@@ -30,3 +30,7 @@ Status gather_image(GatherEncoder *encoder, Status (*write_image)(GatherEncoder 
 void gather_close(Encoder *encoder) {
     free(((GatherEncoder *)encoder)->pixels);
 }
+
+Shape fit_rgba8(Shape picture) {
+    return picture_shape(picture.width, picture.height, 4, 255);
+}

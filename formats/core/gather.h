@@ -16,3 +16,6 @@ Status gather_image(GatherEncoder *encoder, Status (*write_image)(GatherEncoder 
                     Error *error);
 /* A format's close(), or part of it. */
 void gather_close(Encoder *encoder);
+
+/* A fit() for the formats whose libraries take only RGBA of 8 bits. */
+Shape fit_rgba8(Shape picture);

@@ -163,17 +163,13 @@ static void close_encoder(Encoder *base) {
     gather_close(base);
 }
 
-static Shape fit(Shape picture) {
-    return picture_shape(picture.width, picture.height, 4, 255);
-}
-
 const WriteFormat gif_writer = {
     .name = "gif",
     .state_size = sizeof(GifEncoder),
     .holds_many = true,
     .is_srgb = true,
     .max_side = UINT16_MAX,
-    .fit = fit,
+    .fit = fit_rgba8,
     .options = options,
     .params_size = sizeof(GifParams),
     .defaults = &(const GifParams){.colors = MAX_PALETTE_COLORS, .animation = ANIMATION_DEFAULTS},

@@ -141,16 +141,12 @@ static void close_encoder(Encoder *base) {
     gather_close(base);
 }
 
-static Shape fit(Shape picture) {
-    return picture_shape(picture.width, picture.height, 4, 255);
-}
-
 const WriteFormat ico_writer = {
     .name = "ico",
     .state_size = sizeof(IcoEncoder),
     .holds_many = true,
     .is_srgb = true,
-    .fit = fit,
+    .fit = fit_rgba8,
     .options = options,
     .params_size = sizeof(Sizes),
     .begin_image = begin_image,
