@@ -23,11 +23,12 @@ Status encoder_failed(const Encoder *encoder, Error *error) {
     return STATUS_FAILED;
 }
 
-Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
+static Status append(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
     return output_write(((Encoder *)writer)->output, data, size, error);
 }
 
-Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
+/* Counts one more image, or refuses one that the format cannot hold. */
+static Status admit(Encoder *encoder, const Shape *shape, Error *error) {
     const WriteFormat *format = encoder->format;
     if (encoder->images_begun++ > 0 && !format->holds_many)
         return FAIL(error, "it has several images and %s holds one", format->name);
@@ -44,9 +45,9 @@ Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error) {
 
 static Status begin(RowWriter *writer, const Shape *shape, Error *error) {
     Encoder *encoder = (Encoder *)writer;
-    TRY(encoder_admit(encoder, shape, error));
+    TRY(admit(encoder, shape, error));
     encoder->shape = *shape;
-    *writer = (RowWriter){.begin = begin, .write = encoder_append};
+    *writer = (RowWriter){.begin = begin, .write = append};
     return encoder->format->begin_image(encoder, error) == STATUS_OK ? STATUS_OK
                                                                      : encoder_failed(encoder, error);
 }

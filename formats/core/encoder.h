@@ -66,8 +66,6 @@ Status encoder_open(const WriteFormat *format, Output *output, const FormatOptio
                     Error *error);
 /* Called before each image, with its shape and all that is known of it. The encoder copies what it writes. */
 Status encoder_describe(Encoder *encoder, const Shape *shape, const Metadata *metadata, Error *error);
-/* Counts one more image, or refuses one that the format cannot hold. `rows` does this by itself. */
-Status encoder_admit(Encoder *encoder, const Shape *shape, Error *error);
 Status encoder_finish(Encoder *encoder, Error *error);
 void encoder_close(Encoder *encoder);
 
@@ -75,8 +73,6 @@ void encoder_close(Encoder *encoder);
 void encoder_warn(Encoder *encoder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* For formats: blames the output for the message in `error`. */
 Status encoder_failed(const Encoder *encoder, Error *error);
-/* For formats: a RowWriter's write() that appends. */
-Status encoder_append(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error);
 /* For formats: a fit() for those that have no maxval, only 8 and 16 bits. */
 Shape fit_full_range(Shape picture);
 /* For formats of measurements: warns if fit_full_range() has changed the current image's values. */

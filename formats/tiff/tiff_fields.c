@@ -21,7 +21,8 @@ static size_t type_bytes(uint16_t type) {
     return type < COUNT_OF(sizes) ? sizes[type] : 0;
 }
 
-size_t tiff_field_bytes(const TiffField *field) {
+/* Returns the size of a field's values; 0 for a type that classic TIFF lacks. */
+static size_t tiff_field_bytes(const TiffField *field) {
     return type_bytes(field->type) * field->count;
 }
 

@@ -19,9 +19,6 @@ typedef struct {
     bool big_endian, is_bigtiff;
 } TiffSource;
 
-/* Returns the size of a field's values; 0 for a type that classic TIFF lacks. */
-size_t tiff_field_bytes(const TiffField *field);
-
 void tiff_fields_add(Bytes *list, TiffField field);
 /* Steps through a list. `at` starts at 0. Returns false at the end. */
 bool tiff_fields_next(const Bytes *list, size_t *at, TiffField *field);

@@ -54,5 +54,4 @@ static inline double in_own_unit(const Metadata *metadata, double dpi) {
 
 /* Replaces what `to` holds. It fails only when memory runs out, now or while `from` was filled. */
 Status metadata_copy(Metadata *to, const Metadata *from, Error *error);
-bool metadata_equal(const Metadata *a, const Metadata *b);
 void metadata_free(Metadata *metadata);

@@ -35,7 +35,8 @@ static Size largest_of_aspect(Size image, double aspect) {
     return (Size){image.width, clamp64((int64_t)(height + .5), 1, image.height)};
 }
 
-Rectangle crop_rectangle(const CropParams *params, Size image) {
+/* Returns the rectangle that a crop asks for, counted from the top left corner. It may reach outside. */
+static Rectangle crop_rectangle(const CropParams *params, Size image) {
     bool by_aspect = params->aspect > 0;
     Size size = by_aspect ? largest_of_aspect(image, params->aspect) : params->kept.size;
     Gravity gravity = params->gravity != GRAVITY_UNSET ? params->gravity

@@ -18,8 +18,5 @@ extern const Op crop_op;
 /* Its parameters are a Size: how many pixels go from the left and right, and from the top and bottom. */
 extern const Op shave_op;
 
-/* Returns the rectangle that a crop asks for, counted from the top left corner. It may reach outside. */
-Rectangle crop_rectangle(const CropParams *params, Size image);
-
 /* Hands a stage to crop, for a rectangle that counts from the top left corner. */
 Status stage_become_crop(Stage *stage, Rectangle kept, Error *error);

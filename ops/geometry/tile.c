@@ -26,7 +26,8 @@ static int64_t count_frames(const void *untyped, const Shape *in) {
            tiles_along(in->height, params->size.height, params->overlap);
 }
 
-Rectangle tile_rectangle(const TileParams *params, Size image, int64_t index) {
+/* Returns the place of tile number `index`. They count from 0, row by row. */
+static Rectangle tile_rectangle(const TileParams *params, Size image, int64_t index) {
     int64_t columns = tiles_along(image.width, params->size.width, params->overlap);
     Offset at = {index % columns * (params->size.width - params->overlap),
                  index / columns * (params->size.height - params->overlap)};

@@ -10,6 +10,3 @@ typedef struct {
 } TileParams;
 
 extern const Op tile_op;
-
-/* Returns the place of tile number `index`. They count from 0, row by row. */
-Rectangle tile_rectangle(const TileParams *params, Size image, int64_t index);

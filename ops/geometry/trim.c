@@ -70,7 +70,8 @@ static void merge(Stage *stage, const void *partial, RowRange rows) {
         remaining[side] = (int32_t)max64(remaining[side], ((const TrimFindings *)partial)->remaining[side]);
 }
 
-Rectangle trim_box(const Stage *survey) {
+/* Returns the box around what differs from the border, once the survey has run. */
+static Rectangle trim_box(const Stage *survey) {
     const int32_t *remaining = ((const TrimFindings *)survey->totals)->remaining;
     Size image = size_of(&survey->in);
     if (remaining[SIDE_LEFT] == 0) return (Rectangle){{1, 1}};

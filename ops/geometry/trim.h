@@ -17,9 +17,6 @@ extern const Op trim_op;
 /* A reduction with the same parameters. Its report is the box that trim would keep, as WxH+X+Y. */
 extern const Op trim_survey_op;
 
-/* Returns that box, once the survey has run. */
-Rectangle trim_box(const Stage *survey);
-
 enum { SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM, SIDES };
 
 /* The survey's result. For each side, it is how many columns or rows remain without that side's border. */
