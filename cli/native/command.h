@@ -26,6 +26,14 @@ void command_free(Command *command);
 /* Returns the first op of the chain that is of this kind, or NULL. */
 const Op *op_of_kind(const TypedChain *chain, OpKind kind);
 
+/* Returns how many of the command's first paths are inputs. */
+int input_path_count(const Command *command);
+/* Returns OUT, for a command that takes it. */
+const char *out_path(const Command *command);
+
+/* Returns the format's name, if `path` is FORMAT:- for one that we write; else NULL. */
+const char *format_of_stream(const char *path);
+
 /* True if the chain says where its result goes, so that no path does. */
 static inline bool names_result(const TypedChain *chain) {
     return chain->options.to || chain->options.out_dir || chain->options.in_place;

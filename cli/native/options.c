@@ -29,7 +29,7 @@ static Status parse_pages(const Option *option, const char *text, void *field, E
 
 static const char *const codecs[] = {"cpu", "gpu", NULL};
 
-const Option command_options[] = {
+static const Option command_options[] = {
     {"cpu", RUN(cpu), .help = "use the CPU and never start CUDA"},
     {"gpu", RUN(gpu), .help = "use CUDA, or exit with status 3"},
     {"auto", RUN(automatic), .help = "use whichever should finish first"},
@@ -54,7 +54,7 @@ const Option command_options[] = {
     {0},
 };
 
-const Option batch_options[] = {
+static const Option batch_options[] = {
     {"files-from", 0, "FILE", parse_text, RUN(files_from),
      .help = "also take the inputs listed there, one a line; '-' is standard input"},
     {"null", '0', RUN(null), .help = "that list is separated by zero bytes, as from find -print0"},
@@ -66,7 +66,7 @@ const Option batch_options[] = {
     {0},
 };
 
-const Option chain_options[] = {
+static const Option chain_options[] = {
     {"to", 0, "NAME", parse_text, CHAIN(to),
      .help = "take every path as an input, and name the results so; NAME may hold\n"
              "{name}, {ext}, {dir}, {n}, {width} and {height}"},
@@ -88,15 +88,15 @@ static bool shares_earlier_options(const WriteFormat *const *format) {
 
 OptionGroup option_group_at(int index) {
     static const OptionGroup general[] = {
-        {"Options for every op", .options = command_options},
-        {"Options for a chain's result", .options = chain_options},
-        {"Options for many inputs", .options = batch_options},
-        {"Options for metadata", .options = metadata_options},
+        {"Options for every op", .options = command_options, HELD_BY_COMMAND},
+        {"Options for a chain's result", .options = chain_options, HELD_BY_CHAIN},
+        {"Options for many inputs", .options = batch_options, HELD_BY_COMMAND},
+        {"Options for metadata", .options = metadata_options, HELD_FOR_FORMAT},
     };
     if (index < (int)COUNT_OF(general)) return general[index];
     index -= (int)COUNT_OF(general);
     for (const WriteFormat *const *format = write_formats; *format; format++)
         if ((*format)->options && !shares_earlier_options(format) && index-- == 0)
-            return (OptionGroup){"Options for writing", (*format)->name, (*format)->options};
+            return (OptionGroup){"Options for writing", (*format)->name, (*format)->options, HELD_FOR_FORMAT};
     return (OptionGroup){0};
 }

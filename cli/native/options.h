@@ -20,15 +20,15 @@ typedef struct {
     FormatOptions for_format;
 } ChainOptions;
 
-extern const Option command_options[]; /* into CommandOptions */
-extern const Option batch_options[];   /* likewise */
-extern const Option chain_options[];   /* into ChainOptions */
+/* What a table's options are stored in: CommandOptions, ChainOptions, or the latter's `for_format`. */
+typedef enum { HELD_BY_COMMAND, HELD_BY_CHAIN, HELD_FOR_FORMAT } OptionHolder;
 
-/* All tables of options but the ops', for help and completion. */
+/* All tables of options but the ops', for parsing, help and completion. */
 typedef struct {
     const char *title;
     const char *format; /* the one that the options belong to, or NULL */
     const Option *options;
+    OptionHolder holder;
 } OptionGroup;
 
 /* Counts through the groups. Past the last one, `options` is NULL. */

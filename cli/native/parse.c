@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/native/hints.h"
 #include "cli/native/rules.h"
@@ -18,12 +19,22 @@ typedef struct {
     const Op *op;      /* the one that options go to; NULL where an op's name is due */
     void *params;
     const Option *argument; /* the op's next argument by position, or NULL */
+    /* Where options go: first the op's own, so that they may share a name with any other, then each group's. */
+    OptionScope scopes[MAX_SCOPES];
+    int scope_count;
 } Parser;
 
 static const Option *next_argument(const Option *option) {
     while (option && option->help && option->name)
         option++;
     return option && option->help ? option : NULL;
+}
+
+static OptionScope scope_of_group(const Parser *parser, OptionGroup group) {
+    ChainOptions *chain = &parser->chain->options;
+    if (group.holder == HELD_BY_COMMAND) return (OptionScope){group.options, &parser->command->options};
+    if (group.holder == HELD_BY_CHAIN) return (OptionScope){group.options, chain};
+    return (OptionScope){group.options, .deferred = &chain->for_format};
 }
 
 static Status begin_chain(Parser *parser, Error *error) {
@@ -33,6 +44,9 @@ static Status begin_chain(Parser *parser, Error *error) {
     command->chains = chains;
     parser->chain = &chains[command->chain_count++];
     *parser->chain = (TypedChain){.options.background = {255, 255, 255}};
+    parser->scope_count = 1;
+    for (int i = 0; option_group_at(i).options && parser->scope_count < MAX_SCOPES; i++)
+        parser->scopes[parser->scope_count++] = scope_of_group(parser, option_group_at(i));
     return STATUS_OK;
 }
 
@@ -50,6 +64,7 @@ static Status begin_step(Parser *parser, const char *name, Error *error) {
     if (op->defaults) memcpy(parser->params, op->defaults, op->params_size);
     chain->steps[chain->step_count++] = (Step){op, parser->params};
     parser->op = op;
+    parser->scopes[0] = (OptionScope){op->options, parser->params};
     parser->argument = next_argument(op->options);
     return STATUS_OK;
 }
@@ -63,26 +78,18 @@ static Status end_step(Parser *parser, Error *error) {
         return FAIL_USAGE(error, "%s is missing: %s", parser->argument->value, parser->argument->help);
     if (parser->op->check) TRY(parser->op->check(parser->params, error));
     parser->op = NULL;
+    parser->scopes[0] = (OptionScope){0};
     return STATUS_OK;
 }
 
-/* An op's own options come first, so they may share a name with any other. */
 static Status take_any_option(Parser *parser, Error *error) {
-    Command *command = parser->command;
-    ChainOptions *chain = &parser->chain->options;
-    OptionScope scopes[MAX_SCOPES] = {{parser->op ? parser->op->options : NULL, parser->params},
-                                      {command_options, &command->options},
-                                      {batch_options, &command->options},
-                                      {chain_options, chain},
-                                      {metadata_options, .deferred = &chain->for_format}};
-    int count = 5;
-    for (int i = 0; option_group_at(i).options && count < MAX_SCOPES; i++)
-        if (option_group_at(i).format)
-            scopes[count++] = (OptionScope){option_group_at(i).options, .deferred = &chain->for_format};
     const char *word = *parser->words.next;
-    Status status = take_option(&parser->words, scopes, count, error);
-    if (status != STATUS_OK) refuse_foreign_op(word, error);
-    command->names_method |= status == STATUS_OK && strncmp(word, "--method", strlen("--method")) == 0;
+    const Option *option = NULL;
+    Status status = take_option(&parser->words, parser->scopes, parser->scope_count, &option, error);
+    if (status != STATUS_OK)
+        refuse_foreign_op(word, error);
+    else if (strcmp(option->name, "method") == 0)
+        parser->command->names_method = true;
     return status;
 }
 
@@ -131,6 +138,13 @@ static Status take_words(Parser *parser, Error *error) {
     return settings->help || settings->version ? STATUS_OK : end_step(parser, error);
 }
 
+/* An input written FORMAT:- is standard input, whose format is found by content like any other's. */
+static void drop_formats_from_inputs(Command *command) {
+    for (int i = 0; i < input_path_count(command); i++)
+        if (format_of_stream(command->paths[i]) && access(command->paths[i], F_OK) != 0)
+            command->paths[i] = "-";
+}
+
 Status command_parse(Command *command, int count, char *const *words, Error *error) {
     *command = (Command){.options = {default_settings, ALL_PAGES},
                          .paths = calloc((size_t)count + 1, sizeof *command->paths)};
@@ -142,5 +156,6 @@ Status command_parse(Command *command, int count, char *const *words, Error *err
     if (status == STATUS_OK && (command->options.run.help || command->options.run.version)) return STATUS_OK;
     if (status == STATUS_OK) status = check_command(command, error);
     TRY(refuse_misplaced_word(command, status, error));
+    drop_formats_from_inputs(command);
     return settings_resolve(&command->options.run, error);
 }

@@ -48,13 +48,8 @@ static Status run_recipe(const Command *command, Recipe *recipe, double started_
     observer =
         (Observer){print_error, print_warning, print_one_report, isatty(STDERR_FILENO) ? show_progress : NULL,
                    &printer,    print_outcome};
-    int input_count = input_path_count(command);
-    for (int i = 0; i < input_count; i++)
-        if (format_of_stream(command->paths[i]) && access(command->paths[i], F_OK) != 0)
-            command->paths[i] = "-";
-
     runner_open(&runner, settings, &observer);
-    Status status = runner_run(&runner, recipe, command->paths, input_count);
+    Status status = runner_run(&runner, recipe, command->paths, input_path_count(command));
     status_line_clear();
     runner_close(&runner);
     Error error;

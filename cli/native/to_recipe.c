@@ -1,31 +1,5 @@
 #include "cli/native/to_recipe.h"
 
-#include <stdio.h>
-#include <string.h>
-
-#include "formats/table.h"
-
-static int out_index(const Command *command) {
-    return first_op(command)->kind == OP_SOURCE ? 0 : 1;
-}
-
-int input_path_count(const Command *command) {
-    return takes_out_path(command) ? (int)min64(command->path_count, out_index(command)) : command->path_count;
-}
-
-const char *out_path(const Command *command) {
-    return out_index(command) < command->path_count ? command->paths[out_index(command)] : "-";
-}
-
-const char *format_of_stream(const char *path) {
-    char name[16];
-    const char *colon = strchr(path, ':');
-    if (!colon || strcmp(colon, ":-") != 0) return NULL;
-    snprintf(name, sizeof name, "%.*s", (int)(colon - path), path);
-    const WriteFormat *format = write_format_named(name);
-    return format ? format->name : NULL;
-}
-
 static Target target_of(const Command *command, const TypedChain *chain) {
     const ChainOptions *options = &chain->options;
     Target target = {NAMED_BY_PATH, "-", options->format, options->for_format};

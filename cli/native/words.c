@@ -49,21 +49,23 @@ static Status apply(Words *words, const Option *option, const char *text, const 
     return STATUS_OK;
 }
 
-Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error) {
+Status take_option(Words *words, const OptionScope *scopes, int scope_count, const Option **taken,
+                   Error *error) {
     const char *word = *words->next++, *equals = strchr(word, '=');
     const char *start = word + (word[1] == '-' ? 2 : 1);
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
     const OptionScope *scope = NULL;
     if (word[1] == '-') {
-        const Option *option = find_option(scopes, scope_count, name, 0, &scope);
-        if (!option) return unknown_option(word, name, scopes, scope_count, error);
-        return apply(words, option, equals ? equals + 1 : NULL, scope, error);
+        *taken = find_option(scopes, scope_count, name, 0, &scope);
+        if (!*taken) return unknown_option(word, name, scopes, scope_count, error);
+        return apply(words, *taken, equals ? equals + 1 : NULL, scope, error);
     }
     for (const char *letter = start; *letter; letter++) {
         const Option *option = find_option(scopes, scope_count, NULL, *letter, &scope);
         if (!option && strcmp(word, "-h") == 0) option = find_option(scopes, scope_count, "help", 0, &scope);
         if (!option) return unknown_option(word, name, scopes, scope_count, error);
+        *taken = option;
         if (option->value) return apply(words, option, letter[1] ? letter + 1 : NULL, scope, error);
         TRY(apply(words, option, NULL, scope, error));
     }
@@ -74,7 +76,8 @@ Status take_tool_words(Words words, OptionScope scope, Error *error) {
     const Option *argument = scope.options->name ? NULL : scope.options;
     while (words.next < words.end) {
         if (is_option(*words.next)) {
-            TRY(take_option(&words, &scope, 1, error));
+            const Option *taken = NULL;
+            TRY(take_option(&words, &scope, 1, &taken, error));
             continue;
         }
         if (!argument) return FAIL_USAGE(error, "'%s' is an argument too many", *words.next);

@@ -16,8 +16,10 @@ typedef struct {
 
 bool is_option(const char *word);
 
-/* Takes the next word, which is an option, and its value if it has one. Earlier scopes are tried first. */
-Status take_option(Words *words, const OptionScope *scopes, int scope_count, Error *error);
+/* Takes the next word, which is an option, and its value if it has one. Earlier scopes are tried first.
+ * `*taken` becomes the option, or the last of several letters in one word. */
+Status take_option(Words *words, const OptionScope *scopes, int scope_count, const Option **taken,
+                   Error *error);
 
 /* Takes all the words of a tool: options, and one argument if its table starts with one. */
 Status take_tool_words(Words words, OptionScope scope, Error *error);
