@@ -2,36 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/run/image/branch.h"
 #include "cli/run/lane.h"
 #include "cli/run/pages.h"
+#include "cli/run/wanted.h"
 #include "ops/engine/operand.h"
-
-static Status result_exists(const Job *job, const Target *target, bool *exists, Error *error) {
-    Bytes path = {0};
-    Status status = result_path(target, job->input, 0, &(Shape){0}, &path, error);
-    *exists = status == STATUS_OK && access((char *)path.data, F_OK) == 0;
-    bytes_free(&path);
-    return status;
-}
-
-/* A node comes after the one that it reads, so going backwards meets every leaf before the nodes that lead to
- * it. */
-static Status mark_wanted_nodes(Job *job, Error *error) {
-    const Run *run = job->lane->run;
-    for (int index = run->recipe->count - 1; index >= job->root; index--) {
-        const Node *node = node_at(job, index);
-        bool exists = false;
-        if (node->kind == NODE_WRITE && run->settings->skip_existing && !name_needs_image(&node->target) &&
-            recipe_root_of(run->recipe, index) == job->root)
-            TRY(result_exists(job, &node->target, &exists, error));
-        job->nodes[index].is_wanted |= node->readers == 0 && !exists;
-        if (node->from != NO_NODE) job->nodes[node->from].is_wanted |= job->nodes[index].is_wanted;
-    }
-    return STATUS_OK;
-}
 
 static bool reads_file(const Job *job) {
     return node_at(job, job->root)->kind == NODE_READ;

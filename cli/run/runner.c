@@ -4,6 +4,7 @@
 
 #include "cli/run/batch.h"
 #include "cli/run/gather.h"
+#include "cli/run/wanted.h"
 #include "ops/engine/operand.h"
 
 /* Ops tell of their preparation through a plain function, and one runner works at a time. */
@@ -62,6 +63,7 @@ static Status prepare(Run *run, const char *const *paths, int path_count, InputL
     run->kept = calloc((size_t)run->recipe->count, sizeof(Operand *));
     if (!run->kept) return FAIL_MEMORY(error);
     TRY(gather_inputs(run, paths, path_count, inputs, error));
+    TRY(find_made_leaves(run, error));
     preparation_observer = run->observer;
     TRY(recipe_prepare(run->recipe, run->observer->progress ? tell_preparation : NULL, error));
     timeline_enter(run->timeline, PHASE_START_UP);

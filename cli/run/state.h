@@ -27,6 +27,8 @@ typedef struct {
     Recipe *recipe;
     Claims claims;
     Operand **kept; /* by node: what each NODE_KEEP has gathered from the jobs so far */
+    /* By node: --skip-existing leaves this leaf out for all inputs, as the one result that it serves exists. */
+    bool is_made[MAX_NODES];
 } Run;
 
 typedef struct {

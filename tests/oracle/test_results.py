@@ -75,6 +75,23 @@ def test_skip_existing_makes_only_the_missing_results(cpu):
     assert Path("a-1.ppm").read_text() == "kept" and Path("a-2.pgm").read_bytes() == cpu("gray", "a.png")
 
 
+@pytest.mark.parametrize("chain", ["montage", "gray then append --across then composite gone.png"])
+def test_skip_existing_reads_nothing_for_a_collectors_result_that_exists(cpu, chain):
+    Path("bad.png").write_text("no picture")
+    Path("sheet.png").write_text("kept")
+    cpu(*chain.split(), "--to", "sheet.png", "--skip-existing", "bad.png")
+    assert Path("sheet.png").read_text() == "kept"
+
+
+def test_skip_existing_decides_for_each_collector(cpu):
+    make("a.png")
+    Path("row.ppm").write_text("kept")
+    words = "append --across --to row.ppm also append --down --to column.ppm also gray --to {name}.pgm"
+    cpu(*words.split(), "--skip-existing", "a.png")
+    assert Path("row.ppm").read_text() == "kept" and Path("a.pgm").read_bytes() == cpu("gray", "a.png")
+    assert Path("column.ppm").read_bytes() == cpu("convert", "a.png", "ppm:-")
+
+
 def test_in_place_keeps_each_files_format_and_mode(gpuimg, cpu):
     names = [*make("a.png", "in/b.jpg", "c.ppm"), make_pages("d.tif", [(9, 8), (7, 6)])]
     expected = [cpu("rotate", 90, "--format", Path(name).suffix[1:], name) for name in names]
