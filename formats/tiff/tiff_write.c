@@ -242,8 +242,11 @@ static Status set_metadata(TiffEncoder *encoder, Error *error) {
     return STATUS_OK;
 }
 
-static Status begin_page(Encoder *base, Error *error) {
-    TiffEncoder *encoder = (TiffEncoder *)base;
+static Status check_compression(const Encoder *base, Error *error) {
+    bool changes_samples = compression_of(base) == AS_FAX || compression_of(base) == AS_JPEG;
+    if (changes_samples && ((const TiffParams *)base->params)->unscaled)
+        return FAIL(error, "--compression %s changes the samples, so it cannot go with --unscaled",
+                    compression_of(base) == AS_FAX ? "g4" : "jpeg");
     if (compression_of(base) == AS_FAX && !is_picture(&base->shape))
         return FAIL(error, "--compression g4 is for black and white, and cannot hold %s",
                     shape_type_name(&base->shape));
@@ -252,6 +255,12 @@ static Status begin_page(Encoder *base, Error *error) {
                     shape_type_name(&base->shape));
     if (compression_of(base) == AS_JPEG && base->shape.width > WIDEST_JPEG)
         return FAIL(error, "--compression jpeg holds at most %d pixels in a row", WIDEST_JPEG);
+    return STATUS_OK;
+}
+
+static Status begin_page(Encoder *base, Error *error) {
+    TiffEncoder *encoder = (TiffEncoder *)base;
+    TRY(check_compression(base, error));
     if (!encoder->tiff) TRY(open_file(encoder, error));
     base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, stored_stride(base));
     /* A strip holds whole blocks of JPEG, and is no taller than a JPEG may be. */

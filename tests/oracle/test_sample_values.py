@@ -21,6 +21,12 @@ def test_unscaled(cpu, name, maxval):
     assert_same(LOADERS[name](f"out.{name}"), pixels[..., 0])
 
 
+@pytest.mark.parametrize("words", ["--compression jpeg out.tif", "--compression g4 out.tif", "--colors 16 out.png"])
+def test_unscaled_is_refused_where_the_samples_would_change(cpu, words):
+    message = cpu.refusal("convert", "--unscaled", "-", *words.split(), data=to_pam(noise(9, 5, 1, 4095), 4095))
+    assert "changes the samples, so it cannot go with --unscaled" in message
+
+
 @pytest.mark.parametrize("name, options", [("png", {"bits": 4, "transparency": 0}), ("tif", {}), ("bmp", {})])
 def test_indices(cpu, name, options):
     labels = noise(37, 23, 1, 11)
