@@ -23,7 +23,8 @@ static Status parse_keep(const Option *option, const char *text, void *field, Er
 
 const Option metadata_options[] = {
     {"keep", .value = "LIST", parse_keep, offsetof(MetadataChoice, keep),
-     .help = "the metadata to keep, of icc, dpi, exif, gps, xmp, copyright, tags or all (default icc,dpi)"},
+     .help = "the metadata to keep, of icc, dpi, exif, gps, xmp, copyright, tags or all\n"
+             "(default icc,dpi)"},
     {"strip", .offset = offsetof(MetadataChoice, strip),
      .help = "keep no metadata; colours in another profile are converted to sRGB"},
     {"dpi", .value = "N", parse_real, offsetof(MetadataChoice, dpi), 1, UINT16_MAX,

@@ -28,7 +28,7 @@ static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST, .jpeg_quality = 75
 static const Option options[] = {
     {"compression", 0, "C", parse_choice, offsetof(TiffParams, compression),
      .choices = (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg", NULL},
-     .help = "none, lzw, deflate (the default), zstd, jpeg, or g4, which makes the image black and white"},
+     .help = "none, lzw, deflate (the default), zstd, jpeg, or g4,\nwhich makes the image black and white"},
     {"jpeg-quality", 0, "Q", parse_integer, offsetof(TiffParams, jpeg_quality), 1, 100,
      .help = "for --compression jpeg, from 1 to 100 (default 75)"},
     EFFORT_OPTION(offsetof(TiffParams, effort)),

@@ -91,9 +91,8 @@ static Status expand(Plan *plan, const Step *step, Error *error) {
 const Op profile_op = {
     .name = "profile",
     .summary = "Convert the colours to another ICC profile, and embed it",
-    .details =
-        "An image without a profile counts as sRGB. The intent is relative colorimetric, so colours that "
-        "the new profile lacks are clipped.",
+    .details = "An image without a profile counts as sRGB.\n"
+               "The intent is relative colorimetric, so colours that the new profile lacks are clipped.",
     .examples = "gpuimg profile srgb in.ppm out.jpg",
     .kind = OP_ROWS,
     .options = options,

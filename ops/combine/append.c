@@ -47,8 +47,8 @@ static Status plan(Stage *stage, Error *error) {
 const Op append_op = {
     .name = "append",
     .summary = "Join all images in a row or a column",
-    .details = "What no image covers gets --background. The result is in colour, has alpha, or has 16 bits, if "
-               "any image does.",
+    .details = "What no image covers gets --background.\n"
+               "The result is in colour, has alpha, or has 16 bits, if any image does.",
     .examples = "gpuimg append --across in.ppm in.pgm > out.ppm",
     .kind = OP_COLLECTOR,
     .takes = TAKES_WIDE,

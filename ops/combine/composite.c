@@ -91,9 +91,8 @@ SIMD_CLONES(composite)
 const Op composite_op = {
     .name = "composite",
     .summary = "Lay another image on top",
-    .details =
-        "What falls outside is cut off. The result keeps IN's maxval and colour profile, and is in colour "
-        "if either image is.",
+    .details = "What falls outside is cut off.\n"
+               "The result keeps IN's maxval and colour profile, and is in colour if either image is.",
     .examples = "gpuimg composite in.pgm --at +20+10 in.ppm out.ppm\n"
                 "gpuimg composite in.pgm --blend multiply --opacity 60% in.ppm out.ppm",
     .kind = OP_ROWS,

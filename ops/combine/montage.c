@@ -181,8 +181,8 @@ static Status plan(Stage *stage, Error *error) {
 const Op montage_op = {
     .name = "montage",
     .summary = "Arrange all images in a grid",
-    .details = "Each cell is as large as the largest image, and what no image covers gets --background. Put "
-               "thumbnail before it, and only the thumbnails are held.",
+    .details = "Each cell is as large as the largest image, and what no image covers gets --background.\n"
+               "Put thumbnail before it, and only the thumbnails are held.",
     .examples = "gpuimg thumbnail 100x100 then montage --columns 2 --gap 4 --label in.ppm in.pgm > out.ppm",
     .kind = OP_COLLECTOR,
     .options = options,
