@@ -33,11 +33,16 @@ const char *out_path(const Command *command) {
     return out_index(command) < command->path_count ? command->paths[out_index(command)] : "-";
 }
 
-const char *format_of_stream(const char *path) {
+const char *format_before_colon(const char *path) {
     char name[16];
     const char *colon = strchr(path, ':');
-    if (!colon || strcmp(colon, ":-") != 0) return NULL;
+    if (!colon) return NULL;
     snprintf(name, sizeof name, "%.*s", (int)(colon - path), path);
     const WriteFormat *format = write_format_named(name);
     return format ? format->name : NULL;
+}
+
+const char *format_of_stream(const char *path) {
+    const char *colon = strchr(path, ':');
+    return colon && strcmp(colon, ":-") == 0 ? format_before_colon(path) : NULL;
 }

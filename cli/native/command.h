@@ -31,7 +31,9 @@ int input_path_count(const Command *command);
 /* Returns OUT, for a command that takes it. */
 const char *out_path(const Command *command);
 
-/* Returns the format's name, if `path` is FORMAT:- for one that we write; else NULL. */
+/* Returns the format's name, if `path` starts with FORMAT: for one that we write; else NULL. */
+const char *format_before_colon(const char *path);
+/* The same, but only if `path` is FORMAT:-, which is a standard stream. */
 const char *format_of_stream(const char *path);
 
 /* True if the chain says where its result goes, so that no path does. */

@@ -55,7 +55,10 @@ static Status check_paths(const Command *command, Error *error) {
     if (first->kind == OP_SOURCE && command->path_count > 1)
         return FAIL_USAGE(error, "%s reads no image, so it takes one path, the output", first->name);
     if (takes_out_path(command) && command->path_count > 2)
-        return FAIL_USAGE(error, "'%s' is a third path; for many inputs, use --out-dir DIR", command->paths[2]);
+        return FAIL_USAGE(error,
+                          "'%s' is a third path, after '%s' and '%s'; for many inputs, use --out-dir DIR",
+                          show_name(command->paths[2]).text, show_name(command->paths[0]).text,
+                          show_name(command->paths[1]).text);
     return STATUS_OK;
 }
 

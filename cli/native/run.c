@@ -1,12 +1,11 @@
 #include "cli/native/run.h"
 
-#include <ctype.h>
 #include <unistd.h>
 
+#include "cli/native/advice.h"
 #include "cli/native/help.h"
 #include "cli/native/parse.h"
 #include "cli/native/to_recipe.h"
-#include "cli/run/files/template.h"
 #include "cli/run/runner.h"
 #include "cli/show/messages.h"
 #include "cli/show/progress.h"
@@ -22,21 +21,6 @@ static Status print_outcome(const Observer *observer, const char *path, const Er
     return print_input_outcome(observer->context, path, failure, error);
 }
 
-/* Warns of what is valid, but probably not what was meant. */
-static void advise(const Command *command) {
-    for (const TypedChain *chain = command->chains; chain < command->chains + command->chain_count; chain++) {
-        for (const Step *step = chain->steps; step < chain->steps + chain->step_count; step++) {
-            const char *advice = step->op->advise ? step->op->advise(step->params) : NULL;
-            if (advice) print_warning(step->op->name, advice);
-        }
-    }
-    const char *after_number = takes_out_path(command) ? after_number_mark(out_path(command)) : NULL;
-    if (after_number && isalpha((unsigned char)*after_number))
-        print_warning(out_path(command),
-                      "the %d in this name is replaced by the image's number; to keep the name "
-                      "as it is, give it with --to");
-}
-
 static Status run_recipe(const Command *command, Recipe *recipe, double started_at) {
     static Runner runner;
     static Observer observer;
@@ -45,9 +29,12 @@ static Status run_recipe(const Command *command, Recipe *recipe, double started_
     printer =
         (ReportPrinter){last_op(command), settings->json, settings->csv,
                         .with_path = command->path_count > 1 || settings->files_from || settings->recursive};
-    observer =
-        (Observer){print_error, print_warning, print_one_report, isatty(STDERR_FILENO) ? show_progress : NULL,
-                   &printer,    print_outcome};
+    observer = (Observer){print_error_with_advice,
+                          print_warning,
+                          print_one_report,
+                          isatty(STDERR_FILENO) ? show_progress : NULL,
+                          &printer,
+                          print_outcome};
     runner_open(&runner, settings, &observer);
     Status status = runner_run(&runner, recipe, command->paths, input_path_count(command));
     status_line_clear();

@@ -82,6 +82,7 @@ static Status commit_results(Job *job, Error *error) {
 
 static Status run_wanted(Job *job, bool *skipped, Error *error) {
     if (job->input.failure) return FAIL(error, "%s", strerror(job->input.failure));
+    if (job->input.path && !job->input.path[0]) return FAIL(error, "an input's name is empty");
     TRY(mark_wanted_nodes(job, error));
     *skipped = !job->nodes[job->root].is_wanted;
     if (*skipped) return STATUS_OK;

@@ -39,8 +39,9 @@ static Status admit(Encoder *encoder, const Shape *shape, Error *error) {
                     shape->width, shape->height, format->name, format->max_side);
     bool is_wide_image = !shape->is_list && shape->type != SAMPLE_I64;
     if (is_picture(shape) || format->holds_arrays || (is_wide_image && format->holds_wide)) return STATUS_OK;
-    return FAIL(error, "%s cannot hold an array of %s; give --format %snpy or txt", format->name,
-                shape_type_name(shape), is_wide_image ? "tiff, " : "");
+    return FAIL(error, "%s cannot hold an array of %s; give --format %snpy or txt%s", format->name,
+                shape_type_name(shape), is_wide_image ? "tiff, " : "",
+                shape->is_list ? "" : ", or make it a picture with 'cast uint8 --range LO,HI'");
 }
 
 static Status begin(RowWriter *writer, const Shape *shape, Error *error) {

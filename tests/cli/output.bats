@@ -94,12 +94,19 @@ load common
     refuses 1 'standard input: Bad file' bash -c 'gpuimg convert - out.pgm <&-'
 }
 
+@test "a format for pictures says how to make one of measurements" {
+    refuses 1 "cannot hold an array of float32.*cast uint8" gpuimg cast float32 in.pgm out.png
+}
+
 @test "paths that cannot be used are named" {
     refuses 1 'missing.pgm: No such file' gpuimg convert missing.pgm out.pgm
     refuses 1 'no/out.pgm: .*No such file' gpuimg convert in.pgm no/out.pgm
     mkdir folder
-    refuses 1 'folder: Is a directory' gpuimg convert folder out.pgm
-    refuses 1 'folder: Is a directory' gpuimg convert in.pgm folder
+    refuses 1 'folder: Is a directory.*--recursive' gpuimg convert folder out.pgm
+    refuses 1 'folder: Is a directory.*--recursive' gpuimg info folder
+    refuses 1 'folder: Is a directory.*--out-dir' gpuimg convert in.pgm folder
+    refuses 1 "input's name is empty" gpuimg convert '' out.pgm
+    refuses 1 "output's name is empty" gpuimg convert in.pgm ''
     ln -s loop loop
     refuses 1 'loop: Too many levels' gpuimg convert in.pgm loop
 }

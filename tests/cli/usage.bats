@@ -57,6 +57,7 @@ invert --to {nmae}.png in.pgm|cannot fill in '.nmae.'
 sum --to a.txt in.pgm|standard output
 invert --in-place --format png in.pgm|keeps each file's format
 invert --in-place --no-clobber in.pgm|forbids
+resize 100 x 80 in.pgm a.png|third path, after 'x' and '80'
 invert --page 3-1 in.pgm|A at most B
 mandel --page 1|reads none
 append --down --to {name}.png in.pgm|no one file
@@ -73,6 +74,12 @@ CASES
 @test "what is valid but probably not meant gets a warning" {
     run --separate-stderr gpuimg invert in.pgm 100%done.png
     [[ $status == 0 && $stderr == *warning*--to* && -e 1000one.png ]]
+    run --separate-stderr gpuimg invert in.pgm png:out
+    [[ $status == 0 && $stderr == *warning*--format* && -e png:out ]]
+    run --separate-stderr gpuimg sum --format json in.pgm
+    [[ $status == 0 && $stderr == *warning*--json* && $output == "$(pamsumm -sum -brief in.pgm)" ]]
+    run --separate-stderr gpuimg convert --compression jpeg --quality 50 in.pgm out.tif
+    [[ $status == 0 && $stderr == *warning*--jpeg-quality* ]]
     gpuimg invert --to 100%done.png in.pgm
     cmp 100%done.png 1000one.png
     run --separate-stderr gpuimg reflect -h --cpu --method shared in.pgm out.pgm

@@ -48,6 +48,7 @@ static Status open_file(Destination *destination, const Shape *shape, const Meta
     const Target *target = destination->target;
     const Settings *settings = destination->settings;
     const char *path = (const char *)destination->path.data;
+    if (!path[0]) return FAIL(error, "the output's name is empty");
     if (target->format_is_implied && !is_picture(shape)) destination->format = &text_writer;
     TRY(keep_binary_from_terminal(target, destination->format, error));
     /* Other names were claimed, and looked for, before the work began. */
