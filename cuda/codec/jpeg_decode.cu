@@ -1,11 +1,12 @@
 // Decodes a JPEG in two steps: one indexes the scan's blocks, and one turns tiles of them into pixels.
-// The file's tables travel as the kernels' argument, which spares a copy. docs/jpeg.md has the whole story.
+// docs/jpeg.md has the whole story.
 #include <unistd.h>
 
 #include <atomic>
 
 #include "cuda/codec/decode/index.cuh"
 #include "cuda/codec/decode/tiles.cuh"
+#include "cuda/codec/shared_launch.cuh"
 #include "cuda/core/launcher.cuh"
 #include "ops/core/clock.h"
 
@@ -17,15 +18,14 @@ constexpr int RESIDENT_INDEXERS = 5;
 #endif
 constexpr int RESIDENT_TILES = 3;
 
-// A file that needs no more thread blocks than this, about a megapixel, takes both steps in one launch. A
-// second launch waits for the first in a hardware queue, and holds up all other files in that queue meanwhile.
-// With larger files it is the waiting tiles that would be in the way.
+// A file that needs no more thread blocks than this, about a megapixel, takes both steps in one launch, which
+// it shares with other such files. With larger files the tiles that wait for the index would be in the way.
 constexpr int64_t MAX_SMALL_GRID = 128;
 
 static __global__ void __launch_bounds__(RELAY_THREADS, RESIDENT_INDEXERS)
     index_large_jpeg(const __grid_constant__ DecodeJob job) {
     __shared__ IndexMemory memory;
-    index_scan(job, memory);
+    index_scan(job, blockIdx.x, memory);
 }
 
 static __global__ void __launch_bounds__(TILE_THREADS, RESIDENT_TILES)
@@ -35,17 +35,27 @@ static __global__ void __launch_bounds__(TILE_THREADS, RESIDENT_TILES)
     decode_tile(job, tiling, memory, out);
 }
 
+struct SmallJpeg {
+    DecodeJob job;
+    Tiling tiling;
+    uint8_t *out;
+};
+
 static __global__ void __launch_bounds__(TILE_THREADS, RESIDENT_TILES)
-    decode_small_jpeg(const __grid_constant__ DecodeJob job, const __grid_constant__ Tiling tiling,
-                      uint8_t *out) {
+    decode_small_jpegs(const SmallJpeg *__restrict__ files, const __grid_constant__ BlockShares shares) {
     static_assert(TILE_THREADS == RELAY_THREADS);
     __shared__ union {
         IndexMemory index;
         TileMemory tile;
     } memory;
-    if (blockIdx.x < job.indexers()) return index_scan(job, memory.index);
+    int own = shares.own_job();
+    const DecodeJob &job = files[own].job;
+    uint32_t indexer = blockIdx.x - shares.starts[own];
+    if (indexer < job.indexers()) return index_scan(job, indexer, memory.index);
     join_posts(job.finished, job.indexers(), job.stamp);
-    decode_tile(job, tiling, memory.tile, out);
+    Tiling tiling = files[own].tiling;
+    tiling.first_thread_block = shares.starts[own] + job.indexers();
+    decode_tile(job, tiling, memory.tile, files[own].out);
 }
 
 // Stamps start at random, so that no file's bytes or pixels left in scratch memory can imitate one.
@@ -112,12 +122,15 @@ static int64_t place_arrays(DecodeJob &job, uint8_t *scratch) {
 
 static Status launch_jpeg_decode(const Band *band, Error *error) {
     DecodeJob job = describe_job(band);
-    TRY(buffer_reserve(band->scratch, place_arrays(job, nullptr), error));
+    int64_t array_bytes = place_arrays(job, nullptr);
+    TRY(buffer_reserve(band->scratch, array_bytes + MAX_SHARERS * int64_t(sizeof(SmallJpeg)), error));
     place_arrays(job, band->scratch->data);
     Tiling tiling = plan_tiles(job.params);
     if (int64_t grid = job.indexers() + tiling.tiles(); grid <= MAX_SMALL_GRID) {
-        tiling.first_thread_block = job.indexers();
-        return launch(decode_small_jpeg, {grid, TILE_THREADS}, stream_of(band), error, job, tiling, band->out);
+        // It is never destroyed, since threads may still be waiting in it when the process exits.
+        static auto &small_files = *new SharedLaunch<SmallJpeg>(decode_small_jpegs, TILE_THREADS);
+        auto *room = reinterpret_cast<SmallJpeg *>(band->scratch->data + array_bytes);
+        return small_files.run({job, tiling, band->out}, grid, room, stream_of(band), error);
     }
     TRY(launch(index_large_jpeg, {job.indexers(), RELAY_THREADS}, stream_of(band), error, job));
     return launch(decode_large_jpeg, {tiling.tiles(), TILE_THREADS}, stream_of(band), error, job, tiling,

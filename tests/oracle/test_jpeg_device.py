@@ -95,3 +95,28 @@ def test_a_mixed_batch_at_several_scales(cpu, card):
     assert ways(card, *command("card"))[1] == {"decoded": (8, 4), "encoded": (12, 0)}
     results = [{path.name: path.read_bytes() for path in Path(folder).iterdir()} for folder in ("cpu", "card")]
     assert len(results[0]) == 12 and results[0] == results[1]
+
+
+def small_files(count):
+    names = [f"{number}.jpg" for number in range(count)]
+    for number, name in enumerate(names):
+        sampling = ["-sample 2x2", "-grayscale", "-sample 1x1 -restart 1"][number % 3]
+        Path(name).write_bytes(cjpeg(photo(40 + number, 100 - number), sampling))
+    return names
+
+
+def test_small_files_that_share_launches_keep_their_own_pixels(cpu, card):
+    names = small_files(48)
+    words = ["convert", "--threads", 24, *names, "--to"]
+    cpu(*words, "cpu/{name}.pam")
+    assert ways(card, *words, "card/{name}.pam")[1] == {"decoded": (48, 0)}
+    results = [{path.name: path.read_bytes() for path in Path(folder).iterdir()} for folder in ("cpu", "card")]
+    assert len(results[0]) == 48 and results[0] == results[1]
+
+
+def test_small_files_need_fewer_launches_than_there_are_files(on_device):
+    words = ["convert", *small_files(48), "--to", "{name}.pam", "--threads"]
+    shim = on_device("shim")
+    assert "47 done" in shim.refusal(*words, 1, SHIM_STICKY_AFTER="47")
+    # Whether two files meet is up to the scheduler, so it gets several chances.
+    assert any(shim.run(*words, 24, SHIM_STICKY_AFTER="47").returncode == 0 for _ in range(5))

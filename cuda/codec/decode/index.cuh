@@ -92,16 +92,16 @@ union IndexMemory {
     ChunkMemory chunk;
 };
 
-// Every thread of the first job.indexers() thread blocks calls it.
-__device__ inline void index_scan(const DecodeJob &job, IndexMemory &memory) {
+// Every thread of job.indexers() thread blocks calls it, with its thread block's number among those.
+__device__ inline void index_scan(const DecodeJob &job, uint32_t indexer, IndexMemory &memory) {
     uint32_t preparers = HUFFMAN_TABLES + job.slabs;
     ScanCounts counts = {};
-    if (blockIdx.x < HUFFMAN_TABLES)
-        build_table(job, blockIdx.x, memory.table);
-    else if (blockIdx.x < preparers)
-        counts = unstuff_slab(job, blockIdx.x - HUFFMAN_TABLES, memory.slab);
+    if (indexer < HUFFMAN_TABLES)
+        build_table(job, indexer, memory.table);
+    else if (indexer < preparers)
+        counts = unstuff_slab(job, indexer - HUFFMAN_TABLES, memory.slab);
     else
-        index_chunk(job, blockIdx.x - preparers, memory.chunk);
+        index_chunk(job, indexer - preparers, memory.chunk);
     __syncthreads();
-    if (threadIdx.x == 0) job.finished[blockIdx.x].publish(counts, job.stamp);
+    if (threadIdx.x == 0) job.finished[indexer].publish(counts, job.stamp);
 }
