@@ -12,7 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20 };
+enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20, LARGE_GAP = 16 << 20 };
 
 static Status failed(const Output *output, const char *doing, Error *error) {
     error_set(error, "%s%s", doing, strerror(errno));
@@ -137,7 +137,11 @@ Status output_write_at(Output *output, int64_t offset, const void *data, size_t 
         if (output->size <= output->held_until && spool_add(&output->held, data, size)) return STATUS_OK;
         TRY(output_release(output, error));
     }
-    return write_now(output, offset, data, size, error);
+    bool is_busy = atomic_exchange(&output->is_being_written, true);
+    if (is_busy && window_write(&output->window, offset, data, size)) return STATUS_OK;
+    Status status = write_now(output, offset, data, size, error);
+    if (!is_busy) output->is_being_written = false;
+    return status;
 }
 
 Status output_write(Output *output, const void *data, size_t size, Error *error) {
@@ -153,6 +157,10 @@ Status output_write_and_free(Output *output, Bytes *bytes, Error *error) {
 }
 
 int64_t output_leave_gap(Output *output, int64_t size) {
+    window_close(&output->window);
+    /* A file system finds room for the whole gap sooner than for each write in turn. */
+    if (output->seekable && size >= LARGE_GAP && fallocate(output->fd, 0, output->size, size) == 0)
+        window_open(&output->window, output->fd, output->size, size);
     output->size += size;
     return output->size - size;
 }
@@ -176,6 +184,7 @@ Status output_commit(Output *output, Error *error) {
 
 void output_close(Output *output) {
     spool_free(&output->held);
+    window_close(&output->window);
     if (output->owns_fd) close(output->fd);
     output->owns_fd = false;
     temporary_remove(&output->temporary);

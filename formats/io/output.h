@@ -4,9 +4,11 @@
 #pragma once
 
 #include <limits.h>
+#include <stdatomic.h>
 
 #include "formats/io/spool.h"
 #include "formats/io/temporary.h"
+#include "formats/io/window.h"
 #include "ops/core/bytes.h"
 
 /* It must stay at its address from output_open() to output_close(). */
@@ -16,10 +18,11 @@ typedef struct {
     bool seekable; /* it is a temporary file of ours, so output_write_at() takes any order */
     int64_t size;  /* of what has been written or stepped over */
     /* The caller may set these two after output_open(). */
-    bool no_clobber; /* output_commit() fails rather than replace a file, however late that appeared */
-    int64_t
-        held_until; /* a stream's bytes wait for output_release() until `size` passes this, or room runs out */
+    bool no_clobber;    /* output_commit() fails rather than replace a file, however late that appeared */
+    int64_t held_until; /* a stream's bytes wait for output_release() up to this `size`, while there is room */
     Spool held;
+    atomic_bool is_being_written;
+    Window window;         /* on the latest gap, for the threads that find the file being written */
     char name[PATH_MAX];   /* for messages */
     char target[PATH_MAX]; /* with symbolic links followed */
     Temporary temporary;

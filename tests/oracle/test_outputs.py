@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tempfile
 import time
 from pathlib import Path
 
@@ -43,3 +44,13 @@ def test_pipes_that_do_not_block_are_waited_for(cpu):
         with open(drain, "rb") as pipe:
             assert pipe.read() == to_pam(noise(1500, 1500, 1)[::-1])
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("place", [".", "/dev/shm"])
+def test_threads_that_meet_in_a_large_file_write_all_of_it(cpu, place):
+    pixels = noise(2501, 2400, 3)
+    Path("in.pam").write_bytes(to_pam(pixels))
+    with tempfile.TemporaryDirectory(dir=place) as folder:
+        result = Path(folder, "out.ppm")
+        cpu("reflect", "-h", "--threads", 8, "in.pam", result)
+        assert result.read_bytes() == b"P6\n2501 2400\n255\n" + pixels[::-1].tobytes()
