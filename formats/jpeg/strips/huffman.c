@@ -9,16 +9,28 @@ static HuffmanSymbol make_symbol(int code_bits, int meaning, bool is_dc) {
                            (uint16_t)((1 << value_bits) - 1)};
 }
 
-static HuffmanSymbol make_group(const HuffmanTable *table, int bits) {
-    HuffmanSymbol group = table->singles[bits];
-    while (group.bits != 0 && group.advance <= GROUP_ADVANCE) {
-        HuffmanSymbol next = table->singles[(int)((int64_t)bits << group.bits & (LOOKUP_SIZE - 1))];
-        int code_bits = next.bits - __builtin_popcount(next.value_mask);
-        if (next.bits == 0 || group.bits + code_bits > LOOKUP_BITS) break;
-        group.bits += next.bits;
-        group.advance += next.advance;
+/* Adds to `group` the symbol that follows it, if that one's code word is within the lookup's `bits`. */
+static bool extend(const HuffmanTable *table, int bits, HuffmanSymbol *group) {
+    if (group->bits == 0 || group->advance > GROUP_ADVANCE) return false;
+    HuffmanSymbol next = table->singles[(int)((int64_t)bits << group->bits & (LOOKUP_SIZE - 1))];
+    int code_bits = next.bits - __builtin_popcount(next.value_mask);
+    if (next.bits == 0 || group->bits + code_bits > LOOKUP_BITS) return false;
+    *group = (HuffmanSymbol){(uint8_t)(group->bits + next.bits), (uint8_t)(group->advance + next.advance),
+                             next.value_mask};
+    return true;
+}
+
+static void join_symbols(HuffmanTable *table, int bits) {
+    HuffmanSymbol first = table->singles[bits];
+    table->pairs[bits] = first;
+    table->leads[bits] = (HuffmanLead){1, 0};
+    if (first.value_mask <= INT8_MAX && extend(table, bits, &table->pairs[bits])) {
+        int value = huffman_value(&first, (uint64_t)bits >> (LOOKUP_BITS - first.bits));
+        table->leads[bits] = (HuffmanLead){first.advance, (int8_t)value};
     }
-    return group;
+    table->groups[bits] = table->pairs[bits];
+    while (extend(table, bits, &table->groups[bits]))
+        continue;
 }
 
 void huffman_build(HuffmanTable *table, const JpegDecodeCode *code, bool is_dc) {
@@ -33,8 +45,8 @@ void huffman_build(HuffmanTable *table, const JpegDecodeCode *code, bool is_dc) 
         table->limits[length - 1] = limit;
         table->ends[length - 1] = count;
     }
-    for (int bits = 0; !is_dc && bits < filled; bits++)
-        table->groups[bits] = make_group(table, bits);
+    for (int bits = 0; !is_dc && bits < LOOKUP_SIZE; bits++)
+        join_symbols(table, bits);
 }
 
 const HuffmanSymbol *huffman_search(const HuffmanTable *table, uint64_t window) {

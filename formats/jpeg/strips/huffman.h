@@ -17,13 +17,21 @@ enum {
     INVALID_CODE = 64,
     END_OF_BLOCK = 128,
     MAX_BLOCK_ADVANCE = 64 + END_OF_BLOCK,
-    /* A group advances by at most this much before its last symbol. */
+    /* A group or a pair advances by at most this much before its last symbol. */
     GROUP_ADVANCE = 10,
 };
+
+/* The coefficient that the first symbol of a pair stands for. */
+typedef struct {
+    uint8_t advance;
+    int8_t value;
+} HuffmanLead;
 
 typedef struct {
     HuffmanSymbol singles[1 << LOOKUP_BITS];
     HuffmanSymbol groups[1 << LOOKUP_BITS]; /* several short AC symbols as one, for skipping */
+    HuffmanSymbol pairs[1 << LOOKUP_BITS];  /* two AC symbols as one, with the second's value */
+    HuffmanLead leads[1 << LOOKUP_BITS];    /* where a pair is a lone symbol, a harmless 0 */
     HuffmanSymbol symbols[256];             /* in the order of their code words */
     int limits[16]; /* the words of up to i + 1 bits, padded to 16 bits, lie below limits[i] */
     int ends[16];   /* and number ends[i] */
@@ -35,7 +43,7 @@ void huffman_build(HuffmanTable *table, const JpegDecodeCode *code, bool is_dc);
 /* For code words longer than LOOKUP_BITS, and bits that are no code word. */
 const HuffmanSymbol *huffman_search(const HuffmanTable *table, uint64_t window);
 
-/* `lookup` is the table's singles or its groups. */
+/* `lookup` is the table's singles, groups or pairs. */
 static inline const HuffmanSymbol *huffman_find(const HuffmanTable *table, const HuffmanSymbol *lookup,
                                                 uint64_t window) {
     const HuffmanSymbol *symbol = &lookup[window >> (64 - LOOKUP_BITS)];

@@ -114,6 +114,12 @@ ALWAYS_INLINE bool read_block(const JpegStream *stream, const JpegDecodeComponen
     *dc += (uint16_t)value;
     while (!block && index < LAST_COEFFICIENT - GROUP_ADVANCE)
         index += take(reader, ac_table, ac_table->groups, NULL);
+    while (block && index < LAST_COEFFICIENT - GROUP_ADVANCE) {
+        HuffmanLead lead = ac_table->leads[reader->ahead >> (64 - LOOKUP_BITS)];
+        block[stream->places[index + lead.advance]] = lead.value;
+        index += take(reader, ac_table, ac_table->pairs, &value);
+        block[stream->places[index]] = (JCOEF)value;
+    }
     while (index < LAST_COEFFICIENT) {
         index += take(reader, ac_table, ac_table->singles, block ? &value : NULL);
         if (block) block[stream->places[index]] = (JCOEF)value;
