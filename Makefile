@@ -52,7 +52,7 @@ C_FLAGS := -std=c11 $(COMMON_FLAGS) $(WARNINGS) -Wconversion -Wstrict-prototypes
 	$(CPPFLAGS) $(CFLAGS)
 # The server and its clients tell their versions apart by the build ID.
 LINK_FLAGS := -pthread -Wl,--build-id $(if $(SANITIZE),-fsanitize=$(SANITIZE)) $(LDFLAGS)
-LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lisal -lz -lmpfr -lm -ldl
+LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 HOST_SOURCES := $(sort $(shell find ops formats cli -name '*.c'))

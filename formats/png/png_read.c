@@ -148,7 +148,7 @@ static Status open_image(Decoder *base, Error *error) {
         &host_memory;
     TRY(png_header_read(base, &decoder->header, error));
     TRY(decoder_set_compressed_shape(base, decoder->header.shape, error));
-    png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size);
+    TRY(png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size, error));
     png_stream_find_late_metadata(&decoder->stream);
     base->rows.read = read_rows;
     if (decoder->header.is_interlaced) decoder_read_whole(base, decode_interlaced);

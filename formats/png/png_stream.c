@@ -5,6 +5,14 @@
 
 #include "formats/io/byte_order.h"
 #include "formats/png/png.h"
+#include "ops/core/library.h"
+
+#define ISAL_FUNCTIONS(X) X(isal_inflate_init) X(isal_inflate)
+static struct { ISAL_FUNCTIONS(LIBRARY_POINTER) } isal;
+static Library library = {.purpose = "reading PNG",
+                          .soname = "libisal.so.2",
+                          .package = "libisal2",
+                          LIBRARY_FUNCTIONS(ISAL_FUNCTIONS, isal)};
 
 /* A chunk is its data's size, its type, the data, and a checksum of the type and the data. */
 enum { HEADER_SIZE = 8, CRC_SIZE = 4 };
@@ -18,12 +26,14 @@ static void begin_chunk(PngStream *stream, uint32_t size) {
     stream->crc = libdeflate_crc32(0, "IDAT", 4);
 }
 
-void png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size) {
+Status png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size, Error *error) {
+    TRY(library_load(&library, error));
     stream->decoder = decoder;
     stream->has_ended = false;
-    isal_inflate_init(&stream->inflater);
+    isal.isal_inflate_init(&stream->inflater);
     stream->inflater.crc_flag = ISAL_ZLIB;
     begin_chunk(stream, size);
+    return STATUS_OK;
 }
 
 static void peek_block(Input *input, int64_t distance, int64_t size, Bytes *block) {
@@ -85,7 +95,7 @@ static Status inflate_into(PngStream *stream, uint8_t *out, uint32_t size, int *
     inflater->next_out = out;
     inflater->avail_out = size;
     for (;;) {
-        *code = isal_inflate(inflater);
+        *code = isal.isal_inflate(inflater);
         if (*code != ISAL_DECOMP_OK || inflater->avail_out == 0 || inflater->block_state == ISAL_BLOCK_FINISH)
             return STATUS_OK;
         if (inflater->avail_in == 0) TRY(refill(stream, error));

@@ -15,7 +15,7 @@ typedef struct {
 } PngStream;
 
 /* The decoder's input has just given the header of the first IDAT, whose data has `size` bytes. */
-void png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size);
+Status png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size, Error *error);
 /* Adds the EXIF and XMP data that follows the pixels to the decoder's metadata, if the input is a file. */
 void png_stream_find_late_metadata(const PngStream *stream);
 

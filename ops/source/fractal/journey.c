@@ -57,6 +57,7 @@ static int64_t limit_for(int64_t iterations, Wide span) {
 }
 
 Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProgress tell, Error *error) {
+    TRY(precise_load(error));
     Wide first = span_of(journey, 0), last = span_of(journey, max64(journey->frames - 1, 0));
     Wide span = wide_size(first, true) < wide_size(last, true) ? first : last,
          step = step_of(journey, span, size.width);
@@ -132,6 +133,7 @@ static double fitting_density(Scene scene, const uint8_t *table) {
 }
 
 Status journey_plan(Journey journey, int64_t iterations, const FixedGrid *grid, Stage *stage, Error *error) {
+    TRY(precise_load(error));
     const Shape *out = &stage->out;
     if (out->type == SAMPLE_I32) journey.samples = 1;
     int64_t samples = max64(journey.samples, 1);

@@ -9,6 +9,9 @@
 Status parse_point(const Option *option, const char *text, void *field, Error *error); /* RE,IM */
 Status parse_span(const Option *option, const char *text, void *field, Error *error);
 
+/* Everything below needs this to have succeeded. */
+Status precise_load(Error *error);
+
 /* With an exponent of zero. */
 Wide plain_point(const char *point);
 
