@@ -10,7 +10,13 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { HUGE_PAGE = 2 << 20, MOST_SPARE_BYTES = 8 << 20 };
+enum { PAGE = 4 << 10, HUGE_PAGE = 2 << 20, MANY_PAGES = 16 * PAGE, MOST_SPARE_BYTES = 8 << 20 };
+
+/* One call gets pages sooner than a fault for each would. */
+static void fault_in(uint8_t *start, size_t size) {
+    size_t skipped = -(uintptr_t)start % PAGE;
+    if (size >= MANY_PAGES) madvise(start + skipped, size - skipped, MADV_POPULATE_WRITE);
+}
 
 static Status allocate_on_host(size_t size, void **block, Error *error) {
     /* Huge pages make the first touch of a large buffer several times cheaper. */
@@ -18,6 +24,7 @@ static Status allocate_on_host(size_t size, void **block, Error *error) {
     if (posix_memalign(block, large ? HUGE_PAGE : BUFFER_MARGIN, size) != 0)
         return FAIL(error, "out of memory: %zu MB are needed at once", size / 1000000 + 1);
     if (large) madvise(*block, size, MADV_HUGEPAGE);
+    fault_in((uint8_t *)*block + size / HUGE_PAGE * HUGE_PAGE, size % HUGE_PAGE);
     return STATUS_OK;
 }
 
