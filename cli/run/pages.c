@@ -6,6 +6,7 @@
 
 #include "cli/run/image/scales.h"
 #include "cli/run/lane.h"
+#include "formats/recognise.h"
 #include "ops/core/pool.h"
 #include "ops/measure/info.h"
 

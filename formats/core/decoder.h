@@ -63,7 +63,10 @@ struct ReadFormat {
     void (*close)(Decoder *decoder); /* optional */
 };
 
-Status decoder_open(Input *input, DecodeLimits limits, Decoder **decoder, Error *error);
+/* For an input whose format is known; decoder_open() in formats/recognise.h finds it out. */
+Status decoder_open_as(const ReadFormat *format, Input *input, DecodeLimits limits, Decoder **decoder,
+                       Error *error);
+/* Reads the header of the first image, or of the next. `*found` is false after the last. */
 Status decoder_next_image(Decoder *decoder, bool *found, Error *error);
 void decoder_close(Decoder *decoder);
 

@@ -54,7 +54,7 @@ static Status open_png(IcoDecoder *decoder, Error *error) {
     decoder->png_input = input_from_bytes(file);
     TRY(bytes_status(&file, error));
     bool found = false;
-    TRY(decoder_open(&decoder->png_input, base->limits, &decoder->png, error));
+    TRY(decoder_open_as(&png_reader, &decoder->png_input, base->limits, &decoder->png, error));
     TRY(decoder_next_image(decoder->png, &found, error));
     base->rows = (RowReader){.shape = decoder->png->rows.shape, .read = read_png_rows};
     base->held_bytes = decoder->png->held_bytes;

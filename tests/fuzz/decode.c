@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/core/decoder.h"
+#include "formats/recognise.h"
 #include "tests/fuzz/target.h"
 
 enum { MAX_PIXELS = 1 << 14, MAX_IMAGES = 8 };

@@ -12,6 +12,7 @@
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/values/indexes.h"
 #include "formats/core/decoder.h"
+#include "formats/recognise.h"
 #include "ops/source/init.h"
 
 static Status copy_input(Input *input, int fd, Error *error) {
