@@ -12,11 +12,12 @@
 #include "ops/core/clock.h"
 #include "ops/source/mandel.h"
 
+/* One entrant, planned and allocated for the present input. */
 typedef struct {
     Backend cpu;
     Chain chain;
-    Rig rig;
-} Lane;
+    TimedStage timed;
+} Trial;
 
 Panel *add_panel(Bench *bench, Axis axis, const char *format, ...) {
     Panel *panel = &bench->results.panels[bench->results.count++];
@@ -37,77 +38,77 @@ Status race_set_input(Bench *bench, Shape shape, Error *error) {
     return STATUS_OK;
 }
 
-static Status run_once(const Bench *bench, Rig *rig, Error *error) {
-    TRY(rig_upload(rig, bench->input.data, error));
-    TRY(rig_run(rig, error));
-    return rig_wait(rig, error);
+static Status run_once(const Bench *bench, TimedStage *timed, Error *error) {
+    TRY(timed_stage_upload(timed, bench->input.data, error));
+    TRY(timed_stage_run(timed, error));
+    return timed_stage_wait(timed, error);
 }
 
-static Status open_lane(const Bench *bench, Entrant entrant, Lane *lane, Error *error) {
+static Status open_trial(const Bench *bench, Entrant entrant, Trial *trial, Error *error) {
     char text[256];
     snprintf(text, sizeof text, "%s%s %s", bench->op, bench->options, entrant.options);
     bool as_ints = bench->shape.type == SAMPLE_I32 && !bench->shape.is_list;
     Shape shape = as_ints ? picture_shape(bench->shape.width, bench->shape.height, 1, 255) : bench->shape;
-    TRY(chain_open(&lane->chain, text, &shape, error));
-    Plan *plan = &lane->chain.plan;
+    TRY(chain_open(&trial->chain, text, &shape, error));
+    Plan *plan = &trial->chain.plan;
     if (as_ints) plan->stages[0].in.type = plan->stages[0].out.type = plan->shape.type = SAMPLE_I32;
-    lane->cpu = cpu_backend(entrant.venue == ON_ONE_CORE_SCALAR ? ISA_PLAIN : bench->isa);
-    TRY(rig_open(&lane->rig, entrant.venue < ON_CPU ? bench->gpu : &lane->cpu,
-                 entrant.venue == ON_CPU ? bench->threads : 1, error));
-    return rig_prepare(&lane->rig, plan, error);
+    trial->cpu = cpu_backend(entrant.venue == ON_ONE_CORE_SCALAR ? ISA_PLAIN : bench->isa);
+    TRY(timed_stage_open(&trial->timed, entrant.venue < ON_CPU ? bench->gpu : &trial->cpu,
+                         entrant.venue == ON_CPU ? bench->threads : 1, error));
+    return timed_stage_prepare(&trial->timed, plan, error);
 }
 
-static void close_lane(Lane *lane) {
-    rig_close(&lane->rig);
-    chain_close(&lane->chain);
+static void close_trial(Trial *trial) {
+    timed_stage_close(&trial->timed);
+    chain_close(&trial->chain);
 }
 
 Status race_set_op(Bench *bench, const char *op, Error *error) {
     snprintf(bench->op, sizeof bench->op, "%s", op);
-    Lane lane = {0};
-    Status status = open_lane(bench, (Entrant){"", "", ON_CPU}, &lane, error);
-    if (status == STATUS_OK) status = run_once(bench, &lane.rig, error);
+    Trial trial = {0};
+    Status status = open_trial(bench, (Entrant){"", "", ON_CPU}, &trial, error);
+    if (status == STATUS_OK) status = run_once(bench, &trial.timed, error);
     if (status == STATUS_OK) {
-        bench->expected_bytes = rig_result_bytes(&lane.rig);
+        bench->expected_bytes = timed_stage_result_bytes(&trial.timed);
         buffer_free(&bench->expected);
-        bench->expected = lane.rig.out;
-        lane.rig.out.data = NULL;
+        bench->expected = trial.timed.out;
+        trial.timed.out.data = NULL;
     }
-    close_lane(&lane);
+    close_trial(&trial);
     return status;
 }
 
 /* The scratch buffer's size is known from a run before, so that it too counts as allocation. */
-static Status travel(Bench *bench, const Rig *warm, Rig *rig, double *ms, Error *error) {
+static Status travel(Bench *bench, const TimedStage *warm, TimedStage *timed, double *ms, Error *error) {
     double start = clock_ms();
-    TRY(rig_prepare(rig, warm->plan, error));
+    TRY(timed_stage_prepare(timed, warm->plan, error));
     if (warm->worker.scratch.data)
-        TRY(buffer_reserve(&rig->worker.scratch, warm->worker.scratch.capacity, error));
+        TRY(buffer_reserve(&timed->worker.scratch, warm->worker.scratch.capacity, error));
     ms[TRIP_ALLOCATE] = clock_lap(&start);
-    TRY(rig_upload(rig, bench->input.data, error));
+    TRY(timed_stage_upload(timed, bench->input.data, error));
     ms[TRIP_UPLOAD] = clock_lap(&start);
-    TRY(bench->gpu->run(bench->gpu, &rig->band, error));
-    TRY(rig_wait(rig, error));
+    TRY(bench->gpu->run(bench->gpu, &timed->band, error));
+    TRY(timed_stage_wait(timed, error));
     ms[TRIP_KERNEL] = clock_lap(&start);
-    TRY(rig_download(rig, &bench->actual, error));
+    TRY(timed_stage_download(timed, &bench->actual, error));
     ms[TRIP_DOWNLOAD] = clock_lap(&start);
     return STATUS_OK;
 }
 
-static Status take_trip(Bench *bench, const Rig *warm, double *ms, Error *error) {
+static Status take_trip(Bench *bench, const TimedStage *warm, double *ms, Error *error) {
     const Stage *stage = warm->band.stage;
     if (stage->op == &mandel_op && ((const MandelParams *)stage->params)->method.index)
         return cuda_mandel_trip(stage, all_rows(&stage->out), (int32_t *)bench->actual.data, ms, error);
-    Rig rig;
-    Status status = rig_open(&rig, bench->gpu, 1, error);
-    if (status == STATUS_OK) status = travel(bench, warm, &rig, ms, error);
+    TimedStage timed;
+    Status status = timed_stage_open(&timed, bench->gpu, 1, error);
+    if (status == STATUS_OK) status = travel(bench, warm, &timed, ms, error);
     double start = clock_ms();
-    rig_close(&rig);
+    timed_stage_close(&timed);
     ms[TRIP_FREE] = clock_lap(&start);
     return status;
 }
 
-static Status measure_trips(Bench *bench, const Rig *warm, int runs, Row *row, Error *error) {
+static Status measure_trips(Bench *bench, const TimedStage *warm, int runs, Row *row, Error *error) {
     double totals[MAX_RUNS] = {0}, phases[TRIP_PHASES][MAX_RUNS];
     for (int run = 0; run < runs; run++) {
         double ms[TRIP_PHASES] = {0};
@@ -122,24 +123,24 @@ static Status measure_trips(Bench *bench, const Rig *warm, int runs, Row *row, E
     return STATUS_OK;
 }
 
-static Status check_and_time(Bench *bench, Rig *rig, Venue venue, Row *row, Error *error) {
+static Status check_and_time(Bench *bench, TimedStage *timed, Venue venue, Row *row, Error *error) {
     enum { PATIENCE_MS = 500 };
     double start = clock_ms();
-    TRY(run_once(bench, rig, error));
+    TRY(run_once(bench, timed, error));
     double first_ms = clock_ms() - start;
-    int64_t size = rig_result_bytes(rig);
-    TRY(rig_download(rig, &bench->actual, error));
+    int64_t size = timed_stage_result_bytes(timed);
+    TRY(timed_stage_download(timed, &bench->actual, error));
     if (bench->judge)
         TRY(bench->judge(bench, row, error));
     else if (size != bench->expected_bytes ||
              memcmp(bench->actual.data, bench->expected.data, (size_t)size) != 0)
         return FAIL(error, "its result differs from the CPU's");
 
-    const Stage *stage = rig->band.stage;
-    if (stage->op != &mandel_op) row->bytes = size + (rig->band.in ? image_bytes(&stage->in) : 0);
+    const Stage *stage = timed->band.stage;
+    if (stage->op != &mandel_op) row->bytes = size + (timed->band.in ? image_bytes(&stage->in) : 0);
     int runs = (int)fmax(3, fmin(PATIENCE_MS / first_ms, bench->quick ? 3 : 11)) | 1;
-    if (venue == ON_GPU_AS_TRIP) return measure_trips(bench, rig, runs, row, error);
-    return rig_measure(rig, rig_run, rig, runs, &row->time, error);
+    if (venue == ON_GPU_AS_TRIP) return measure_trips(bench, timed, runs, row, error);
+    return timed_stage_measure(timed, timed_stage_run, timed, runs, &row->time, error);
 }
 
 Status race(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error) {
@@ -148,10 +149,10 @@ Status race(Bench *bench, Entrant entrant, Panel *panel, int64_t x, Error *error
     status_line_show("%s: %s %s", panel->study, entrant.name, x_label(panel->axis, x).text);
     Row *row = &panel->rows[panel->count++];
     *row = (Row){.method = entrant.name, .x = x, .on_gpu = on_gpu};
-    Lane lane = {0};
-    Status status = open_lane(bench, entrant, &lane, error);
-    if (status == STATUS_OK) status = check_and_time(bench, &lane.rig, entrant.venue, row, error);
-    close_lane(&lane);
+    Trial trial = {0};
+    Status status = open_trial(bench, entrant, &trial, error);
+    if (status == STATUS_OK) status = check_and_time(bench, &trial.timed, entrant.venue, row, error);
+    close_trial(&trial);
     if (status != STATUS_OK) error_set(error, "%s, %s: %s", bench->op, entrant.name, error->cause);
     return status;
 }

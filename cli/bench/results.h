@@ -1,7 +1,7 @@
 /* What the studies measure, in panels: each is one table, and one chart. */
 #pragma once
 
-#include "cli/bench/rig.h"
+#include "cli/bench/timed_stage.h"
 #include "cuda/backend.h"
 
 typedef enum { AXIS_NONE, AXIS_LENGTH, AXIS_BYTES, AXIS_BLOCK, AXIS_GROUP, AXIS_BITS } Axis;

@@ -85,12 +85,12 @@ static Status open_gpu(Bench *bench, int64_t *memory, Error *error) {
     CudaCard card;
     TRY(cuda_check_card(0, &card, error));
     *memory = min64(*memory, card.memory_bytes);
-    Rig rig;
-    Status status = rig_open(&rig, &gpu, 1, error);
+    TimedStage timed;
+    Status status = timed_stage_open(&timed, &gpu, 1, error);
     if (status == STATUS_OK)
-        status =
-            rig_copy_rate(&rig, min64(*memory / 16, 256 * bench->max_length), &bench->results.copy_rate, error);
-    rig_close(&rig);
+        status = timed_stage_copy_rate(&timed, min64(*memory / 16, 256 * bench->max_length),
+                                       &bench->results.copy_rate, error);
+    timed_stage_close(&timed);
     if (status == STATUS_OK) bench->gpu = &gpu;
     return status;
 }

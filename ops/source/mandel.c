@@ -8,7 +8,7 @@ static const char *const methods[] = {"default", "1", "2", "3", "4", NULL};
 
 static const char *const precisions[] = {"auto", "float", "double", "perturbation", "extended", NULL};
 
-#define JOURNEY(name) offsetof(MandelParams, journey.name)
+#define JOURNEY(name) offsetof(MandelParams, request.name)
 
 static const Option options[] = {
     {"view", 'v', "1|2", parse_integer, offsetof(MandelParams, view_number), 1, 2,
@@ -48,38 +48,38 @@ static Complex in_view(Complex bound, int64_t view_number) {
     return view_number < 2 ? bound : (Complex){bound.re * .015f + -.986f, bound.im * .015f + .30f};
 }
 
-static bool is_colored(const Journey *journey) {
-    return journey->palette.named || journey->palette.path || journey->samples > 1;
+static bool is_colored(const FractalRequest *request) {
+    return request->palette.named || request->palette.path || request->samples > 1;
 }
 
 static Status check(const void *untyped, Error *error) {
     const MandelParams *params = untyped;
-    const Journey *journey = &params->journey;
-    bool has_place = journey_has_place(journey);
-    if (!journey->frames != !journey->to_span)
+    const FractalRequest *request = &params->request;
+    bool has_place = fractal_request_has_place(request);
+    if (!request->frames != !request->to_span)
         return FAIL_USAGE(error, "a zoom needs both --frames N and --to-span S");
     if (has_place && params->view_number)
         return FAIL_USAGE(error, "--view is a fixed place; give it or --center and --span, not both");
-    if (!has_place && journey->precision)
+    if (!has_place && request->precision)
         return FAIL_USAGE(error, "the fixed views are in float; --precision needs --center or --span");
-    if (params->method.index && (has_place || is_colored(journey)))
+    if (params->method.index && (has_place || is_colored(request)))
         return FAIL_USAGE(error, "--method is for the fixed views, without --palette or --aa");
     return STATUS_OK;
 }
 
 static Status prepare(void *untyped, TellProgress tell, Error *error) {
     MandelParams *params = untyped;
-    return journey_has_place(&params->journey)
-               ? journey_prepare(&params->journey, params->size, params->iterations, tell, error)
+    return fractal_request_has_place(&params->request)
+               ? fractal_request_prepare(&params->request, params->size, params->iterations, tell, error)
                : STATUS_OK;
 }
 
 static void release(void *params) {
-    journey_release(&((MandelParams *)params)->journey);
+    fractal_request_release(&((MandelParams *)params)->request);
 }
 
 static int64_t count_frames(const void *params, const Shape *in) {
-    return max64(((const MandelParams *)params)->journey.frames, 1);
+    return max64(((const MandelParams *)params)->request.frames, 1);
 }
 
 static Status plan(Stage *stage, Error *error) {
@@ -95,11 +95,11 @@ static Status plan(Stage *stage, Error *error) {
     stage->out = stage->may_give_array
                      ? (Shape){.width = size.width, .height = size.height, .channels = 1, .type = SAMPLE_I32}
                      : picture_shape(size.width, size.height, 3, 255);
-    if (journey_has_place(&params->journey))
-        return journey_plan(params->journey, params->iterations, NULL, stage, error);
-    if (!is_colored(&params->journey) || stage->may_give_array) return STATUS_OK;
+    if (fractal_request_has_place(&params->request))
+        return fractal_request_plan(params->request, params->iterations, NULL, stage, error);
+    if (!is_colored(&params->request) || stage->may_give_array) return STATUS_OK;
     FixedGrid grid = {low.re, low.im, params->view.step.re, params->view.step.im};
-    return journey_plan(params->journey, params->view.limit, &grid, stage, error);
+    return fractal_request_plan(params->request, params->view.limit, &grid, stage, error);
 }
 
 typedef void (*RowCounter)(const MandelView *view, int32_t y, int32_t width, int32_t *counts);
@@ -142,7 +142,7 @@ TARGET_AVX512 static Status mandel_avx512(const Band *band, Error *error) {
 #endif
 
 static const char *palette_path(const void *params) {
-    return ((const MandelParams *)params)->journey.palette.path;
+    return ((const MandelParams *)params)->request.palette.path;
 }
 
 static double cpu_cost(const Stage *stage) {

@@ -4,7 +4,7 @@
 #include "ops/core/geometry.h"
 #include "ops/engine/method.h"
 #include "ops/engine/op.h"
-#include "ops/source/fractal/journey.h"
+#include "ops/source/fractal/request.h"
 
 typedef struct {
     float re, im;
@@ -16,7 +16,7 @@ typedef struct {
 } MandelView;
 
 typedef struct {
-    Journey journey;
+    FractalRequest request;
     int64_t view_number, iterations; /* 0 unless given */
     Size size;
     Method method;

@@ -8,7 +8,7 @@
 
 #include "cli/bench/chain.h"
 #include "cli/bench/noise.h"
-#include "cli/bench/rig.h"
+#include "cli/bench/timed_stage.h"
 #include "cli/show/messages.h"
 #include "cuda/backend.h"
 #include "ops/engine/operand.h"
@@ -32,10 +32,10 @@ static void fill_blobs(const Shape *shape, uint8_t *mask) {
     }
 }
 
-static Status load_noise(Rig *rig, Error *error) {
+static Status load_noise(TimedStage *timed, Error *error) {
     static Buffer pixels = {.memory = &host_memory};
     static Shape filled;
-    const Shape *in = &rig->band.stage->in;
+    const Shape *in = &timed->band.stage->in;
     if (image_bytes(in) > image_bytes(&filled) || (image_bytes(in) > 0 && in->maxval != filled.maxval)) {
         TRY(buffer_reserve(&pixels, image_bytes(in), error));
         if (in->maxval == 1 && in->channels == 1)
@@ -44,11 +44,11 @@ static Status load_noise(Rig *rig, Error *error) {
             fill_noise(in, 1, pixels.data);
         filled = *in;
     }
-    return rig_upload(rig, pixels.data, error);
+    return timed_stage_upload(timed, pixels.data, error);
 }
 
-static Status time_stage(Rig *rig, Plan *plan, const Operand *given, Error *error) {
-    TRY(rig_prepare(rig, plan, error));
+static Status time_stage(TimedStage *timed, Plan *plan, const Operand *given, Error *error) {
+    TRY(timed_stage_prepare(timed, plan, error));
     const Stage *stage = &plan->stages[0];
     int64_t in = image_bytes(&stage->in), out = stage_out_bytes(stage, all_rows(&stage->out));
     /* A crop need not read what it drops, and no op reads more than it is given. */
@@ -57,15 +57,15 @@ static Status time_stage(Rig *rig, Plan *plan, const Operand *given, Error *erro
         moved += image_bytes(&operand_image(given, i)->shape);
     double copy_rate = 0;
     Measurement time;
-    TRY(load_noise(rig, error));
-    TRY(rig_run(rig, error));
-    TRY(rig_measure(rig, rig_run, rig, RUNS, &time, error));
-    TRY(rig_copy_rate(rig, max64(in, image_bytes(&stage->out)), &copy_rate, error));
+    TRY(load_noise(timed, error));
+    TRY(timed_stage_run(timed, error));
+    TRY(timed_stage_measure(timed, timed_stage_run, timed, RUNS, &time, error));
+    TRY(timed_stage_copy_rate(timed, max64(in, image_bytes(&stage->out)), &copy_rate, error));
     printf("%.5f %" PRId64 " %.0f\n", time.median, moved, copy_rate);
     return STATUS_OK;
 }
 
-static Status time_line(Rig *rig, char *line, Error *error) {
+static Status time_line(TimedStage *timed, char *line, Error *error) {
     int64_t numbers[4];
     for (int i = 0; i < 4; i++)
         numbers[i] = strtoll(line, &line, 10);
@@ -74,18 +74,18 @@ static Status time_line(Rig *rig, char *line, Error *error) {
     if (in.maxval == 0) in.type = SAMPLE_F32;
     Chain chain;
     Status status = chain_open(&chain, line, &in, error);
-    if (status == STATUS_OK) status = time_stage(rig, &chain.plan, chain.recipe.nodes[0].step.operand, error);
+    if (status == STATUS_OK) status = time_stage(timed, &chain.plan, chain.recipe.nodes[0].step.operand, error);
     chain_close(&chain);
     return status;
 }
 
 static Status time_lines(Error *error) {
     static Backend backend;
-    static Rig rig;
+    static TimedStage timed;
     TRY(cuda_open_backend(&backend, error));
-    TRY(rig_open(&rig, &backend, 1, error));
+    TRY(timed_stage_open(&timed, &backend, 1, error));
     for (char line[512]; fgets(line, sizeof line, stdin);)
-        TRY(time_line(&rig, line, error));
+        TRY(time_line(&timed, line, error));
     return STATUS_OK;
 }
 

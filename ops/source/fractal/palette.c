@@ -20,8 +20,8 @@ static const struct {
 };
 
 Status parse_palette(const Option *option, const char *text, void *field, Error *error) {
-    Palette *palette = field;
-    *palette = (Palette){0};
+    PaletteChoice *palette = field;
+    *palette = (PaletteChoice){0};
     for (int i = PALETTE_GRAY; i < (int)COUNT_OF(palettes); i++)
         if (strcasecmp(text, palettes[i].name) == 0) palette->named = i;
     if (palette->named) return STATUS_OK;
@@ -58,7 +58,7 @@ static uint32_t from_stops(const uint32_t *stops, double phase, int channel) {
     return (uint32_t)fmin(fmax(value + .5, 0), 255);
 }
 
-void fill_in_palette(const Palette *palette, const Operand *image, uint32_t *colors) {
+void fill_in_palette(const PaletteChoice *palette, const Operand *image, uint32_t *colors) {
     const uint32_t *stops = palettes[palette->named ? palette->named : PALETTE_DEFAULT].stops;
     for (int i = 0; i < PALETTE_LENGTH; i++) {
         double phase = (double)i / PALETTE_LENGTH;

@@ -8,7 +8,7 @@
 
 /* Text is NULL, and a number 0, unless it was given. */
 typedef struct {
-    Palette palette;
+    PaletteChoice palette;
     const char *center, *span, *to_span, *julia;
     int64_t frames, samples;
     int precision;
@@ -18,18 +18,20 @@ typedef struct {
     /* Prepared once, for the deepest frame. */
     Bytes first_orbit, critical_orbit;
     Wide slack;
-} Journey;
+} FractalRequest;
 
 /* The pixel grid of a fixed view. */
 typedef struct {
     double re, im, step_re, step_im;
 } FixedGrid;
 
-bool journey_has_place(const Journey *journey);
+bool fractal_request_has_place(const FractalRequest *request);
 
 /* `iterations` is 0 for a limit that suits the depth. */
-Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProgress tell, Error *error);
-void journey_release(Journey *journey);
+Status fractal_request_prepare(FractalRequest *request, Size size, int64_t iterations, TellProgress tell,
+                               Error *error);
+void fractal_request_release(FractalRequest *request);
 
 /* Hands the stage, whose shape is set, to fractal_op. `grid` is NULL unless the place is a fixed view. */
-Status journey_plan(Journey journey, int64_t iterations, const FixedGrid *grid, Stage *stage, Error *error);
+Status fractal_request_plan(FractalRequest request, int64_t iterations, const FixedGrid *grid, Stage *stage,
+                            Error *error);

@@ -1,4 +1,4 @@
-#include "ops/source/fractal/journey.h"
+#include "ops/source/fractal/request.h"
 
 #include <stdlib.h>
 
@@ -22,29 +22,29 @@ static const struct {
     [PRECISION_EXTENDED] = {"extended", INT32_MIN, INT32_MIN},
 };
 
-bool journey_has_place(const Journey *journey) {
-    return journey->center || journey->span || journey->julia || journey->to_span;
+bool fractal_request_has_place(const FractalRequest *request) {
+    return request->center || request->span || request->julia || request->to_span;
 }
 
-static const char *center_of(const Journey *journey) {
-    return journey->center ? journey->center : journey->julia ? "0,0" : "-0.6,0";
+static const char *center_of(const FractalRequest *request) {
+    return request->center ? request->center : request->julia ? "0,0" : "-0.6,0";
 }
 
-static Wide span_of(const Journey *journey, int64_t frame) {
-    const char *first = journey->span ? journey->span : "3.6";
-    return span_between(first, journey->to_span ? journey->to_span : first, frame, journey->frames - 1);
+static Wide span_of(const FractalRequest *request, int64_t frame) {
+    const char *first = request->span ? request->span : "3.6";
+    return span_between(first, request->to_span ? request->to_span : first, frame, request->frames - 1);
 }
 
-static Wide step_of(const Journey *journey, Wide span, int64_t width) {
-    return wide_normal((Wide){span.re / (double)(width * max64(journey->samples, 1)), 0, span.exponent});
+static Wide step_of(const FractalRequest *request, Wide span, int64_t width) {
+    return wide_normal((Wide){span.re / (double)(width * max64(request->samples, 1)), 0, span.exponent});
 }
 
-static Precision precision_for(const Journey *journey, Wide step) {
+static Precision precision_for(const FractalRequest *request, Wide step) {
     /* A Julia set is chaotic everywhere, and float changes too many of its counts at any span. */
-    Precision precision = journey->precision ? (Precision)journey->precision
-                          : journey->julia   ? PRECISION_DOUBLE
+    Precision precision = request->precision ? (Precision)request->precision
+                          : request->julia   ? PRECISION_DOUBLE
                                              : PRECISION_FLOAT;
-    while (!journey->precision && step.exponent < smallest_step[precision].chosen)
+    while (!request->precision && step.exponent < smallest_step[precision].chosen)
         precision++;
     return precision;
 }
@@ -56,12 +56,13 @@ static int64_t limit_for(int64_t iterations, Wide span) {
                : min64(1000 + (int64_t)(500 * decades * fmin(sqrt(sqrt(decades)), 2)), MOST_PERTURBED_STEPS);
 }
 
-Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProgress tell, Error *error) {
+Status fractal_request_prepare(FractalRequest *request, Size size, int64_t iterations, TellProgress tell,
+                               Error *error) {
     TRY(precise_load(error));
-    Wide first = span_of(journey, 0), last = span_of(journey, max64(journey->frames - 1, 0));
+    Wide first = span_of(request, 0), last = span_of(request, max64(request->frames - 1, 0));
     Wide span = wide_size(first, true) < wide_size(last, true) ? first : last,
-         step = step_of(journey, span, size.width);
-    Precision precision = precision_for(journey, step);
+         step = step_of(request, span, size.width);
+    Precision precision = precision_for(request, step);
     if (step.exponent < smallest_step[precision].possible)
         return FAIL_USAGE(error,
                           "the span is too small for --precision %s, which cannot tell pixels less than %.0e "
@@ -73,38 +74,38 @@ Status journey_prepare(Journey *journey, Size size, int64_t iterations, TellProg
 
     /* An orbit that comes back to within the view's own size of zero serves again from its start. In a Julia
      * set, neighbours may have drawn much closer than that by then. */
-    const char *center = center_of(journey);
-    OrbitRequest request = {"0,0",
-                            journey->julia ? journey->julia : center,
-                            GUARD_BITS + max64(-step.exponent, 0),
-                            limit_for(iterations, span) + 1,
-                            journey->julia ? wide_normal((Wide){0}) : span,
-                            tell};
+    const char *center = center_of(request);
+    OrbitRequest orbit = {"0,0",
+                          request->julia ? request->julia : center,
+                          GUARD_BITS + max64(-step.exponent, 0),
+                          limit_for(iterations, span) + 1,
+                          request->julia ? wide_normal((Wide){0}) : span,
+                          tell};
     /* A Julia set's features near zero are the roots of those near its constant. */
-    if (journey->julia) request.bits *= 2;
-    journey->slack = slack_of(center, request.bits);
-    TRY(compute_orbit(request, &journey->critical_orbit, error));
-    request.start = center;
-    return journey->julia ? compute_orbit(request, &journey->first_orbit, error) : STATUS_OK;
+    if (request->julia) orbit.bits *= 2;
+    request->slack = slack_of(center, orbit.bits);
+    TRY(compute_orbit(orbit, &request->critical_orbit, error));
+    orbit.start = center;
+    return request->julia ? compute_orbit(orbit, &request->first_orbit, error) : STATUS_OK;
 }
 
-void journey_release(Journey *journey) {
-    bytes_free(&journey->first_orbit);
-    bytes_free(&journey->critical_orbit);
+void fractal_request_release(FractalRequest *request) {
+    bytes_free(&request->first_orbit);
+    bytes_free(&request->critical_orbit);
 }
 
-static Status fill_in_table(const Journey *journey, Scene *scene, Stage *stage, Error *error) {
+static Status fill_in_table(const FractalRequest *request, Scene *scene, Stage *stage, Error *error) {
     bool perturbs = scene->precision >= PRECISION_PERTURBATION,
          extended = scene->precision == PRECISION_EXTENDED;
-    const Bytes *critical = &journey->critical_orbit, *first = &journey->first_orbit;
+    const Bytes *critical = &request->critical_orbit, *first = &request->first_orbit;
     int64_t end = PALETTE_LENGTH * sizeof(uint32_t);
     if (perturbs)
         scene->first = scene->critical =
-            place_orbit((int64_t)(critical->size / sizeof(Wide)), !journey->no_approximation, &end);
+            place_orbit((int64_t)(critical->size / sizeof(Wide)), !request->no_approximation, &end);
     if (perturbs && scene->is_julia)
-        scene->first = place_orbit((int64_t)(first->size / sizeof(Wide)), !journey->no_approximation, &end);
+        scene->first = place_orbit((int64_t)(first->size / sizeof(Wide)), !request->no_approximation, &end);
     TRY(stage_allocate_table(stage, end, error));
-    fill_in_palette(&journey->palette, stage->operand, stage->table);
+    fill_in_palette(&request->palette, stage->operand, stage->table);
     stage->operand = NULL; /* the device needs only the colours */
     if (!perturbs) return STATUS_OK;
     Wide corner = sample_offset(scene, 0, 0);
@@ -132,34 +133,35 @@ static double fitting_density(Scene scene, const uint8_t *table) {
     return fmin(.6 / fmax(roots[count * 9 / 10] - roots[count / 10], 1e-3), fmax(.2, roots[0] / 16));
 }
 
-Status journey_plan(Journey journey, int64_t iterations, const FixedGrid *grid, Stage *stage, Error *error) {
+Status fractal_request_plan(FractalRequest request, int64_t iterations, const FixedGrid *grid, Stage *stage,
+                            Error *error) {
     TRY(precise_load(error));
     const Shape *out = &stage->out;
-    if (out->type == SAMPLE_I32) journey.samples = 1;
-    int64_t samples = max64(journey.samples, 1);
-    Wide span = span_of(&journey, stage->frame), step = step_of(&journey, span, out->width);
-    Scene scene = {.precision = precision_for(&journey, step),
-                   .is_julia = journey.julia != NULL,
-                   .is_gray = journey.palette.named == PALETTE_GRAY ||
-                              (grid && !journey.palette.named && !journey.palette.path),
+    if (out->type == SAMPLE_I32) request.samples = 1;
+    int64_t samples = max64(request.samples, 1);
+    Wide span = span_of(&request, stage->frame), step = step_of(&request, span, out->width);
+    Scene scene = {.precision = precision_for(&request, step),
+                   .is_julia = request.julia != NULL,
+                   .is_gray = request.palette.named == PALETTE_GRAY ||
+                              (grid && !request.palette.named && !request.palette.path),
                    .limit = (int32_t)limit_for(iterations, span),
                    .samples = (int32_t)samples,
-                   .center = plain_point(center_of(&journey)),
-                   .julia = plain_point(journey.julia ? journey.julia : "0,0"),
+                   .center = plain_point(center_of(&request)),
+                   .julia = plain_point(request.julia ? request.julia : "0,0"),
                    .step = {step.re, -step.re, step.exponent},
                    .middle_x = (double)(out->width * samples - 1) / 2,
                    .middle_y = (double)(out->height * samples - 1) / 2,
-                   .slack = journey.slack};
+                   .slack = request.slack};
     if (grid) {
         scene.precision = PRECISION_FLOAT;
         scene.center = (Wide){grid->re + grid->step_re * (double)(out->width - 1) / 2,
                               grid->im + grid->step_im * (double)(out->height - 1) / 2};
         scene.step = (Wide){grid->step_re / (double)samples, grid->step_im / (double)samples};
     }
-    TRY(fill_in_table(&journey, &scene, stage, error));
+    TRY(fill_in_table(&request, &scene, stage, error));
     /* In a zoom, a count keeps its colour from frame to frame. */
-    scene.density = journey.density > 0 ? journey.density : ZOOM_DENSITY;
-    if (journey.density == 0 && !journey.to_span && !scene.is_gray && out->type != SAMPLE_I32)
+    scene.density = request.density > 0 ? request.density : ZOOM_DENSITY;
+    if (request.density == 0 && !request.to_span && !scene.is_gray && out->type != SAMPLE_I32)
         scene.density = fitting_density(scene, stage->table);
     return stage_become(stage, &fractal_op, &scene, error);
 }
