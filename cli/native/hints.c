@@ -1,5 +1,6 @@
 #include "cli/native/hints.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -92,6 +93,22 @@ Status unknown_op(const char *name, Error *error) {
         suggestion_consider(&suggestion, (*tool)->name);
     if (suggestion.best) return FAIL_USAGE(error, "unknown op '%s'; did you mean '%s'?", name, suggestion.best);
     return FAIL_USAGE(error, "unknown op '%s'; 'gpuimg --help' lists the ops", name);
+}
+
+Status refuse_collector_out(const Command *command, Error *error) {
+    const TypedChain *chain = command->chains;
+    const Op *collector = op_of_kind(chain, OP_COLLECTOR);
+    if (!collector || names_result(chain) || chain_end(chain)->report || command->path_count < 2)
+        return STATUS_OK;
+    const char *last = command->paths[command->path_count - 1];
+    /* A shard may leave the path out. */
+    if (command->options.run.shard.count || strcmp(last, "-") == 0 || access(last, F_OK) == 0 ||
+        errno != ENOENT)
+        return STATUS_OK;
+    error_set(error, "No such file or directory; %s takes every path as an input, so name the result with --to",
+              collector->name);
+    error_blame(error, last);
+    return STATUS_FAILED;
 }
 
 Status refuse_misplaced_word(const Command *command, Status parsed, Error *error) {

@@ -157,5 +157,6 @@ Status command_parse(Command *command, int count, char *const *words, Error *err
     if (status == STATUS_OK) status = check_command(command, error);
     TRY(refuse_misplaced_word(command, status, error));
     drop_formats_from_inputs(command);
+    TRY(refuse_collector_out(command, error));
     return settings_resolve(&command->options.run, error);
 }

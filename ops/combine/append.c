@@ -16,8 +16,7 @@ static const Option options[] = {
 
 static Status check(const void *values, Error *error) {
     const AppendParams *params = values;
-    return params->across != params->down ? STATUS_OK
-                                          : FAIL_USAGE(error, "append needs either --across or --down");
+    return params->across != params->down ? STATUS_OK : FAIL_USAGE(error, "give either --across or --down");
 }
 
 /* Returns the size of the whole. */

@@ -71,6 +71,12 @@ CASES
     [[ $(gpuimg convert --to png:- in.pgm | gpuimg info) == *png && ! -e png:- ]]
 }
 
+@test "a collector that is given OUT says how to name its result" {
+    refuses 1 'out.png: No such file.*append takes every path.*--to' gpuimg append --across in.pgm in.ppm out.png
+    refuses 1 'gone.png: No such file or directory$' gpuimg append --across in.pgm gone.png --to out.png
+    gpuimg invert in.ppm | gpuimg append --across in.ppm - | cmp - <(pamcat -lr in.ppm <(pnminvert in.ppm))
+}
+
 @test "what is valid but probably not meant gets a warning" {
     run --separate-stderr gpuimg invert in.pgm 100%done.png
     [[ $status == 0 && $stderr == *warning*--to* && -e 1000one.png ]]
