@@ -90,6 +90,14 @@ static inline const Node *node_at(const Job *job, int node) {
     return &job->lane->run->recipe->nodes[node];
 }
 
+/* True if a node of the job's tree matches. */
+static inline bool has_node(const Job *job, bool (*matches)(const Node *node)) {
+    const Recipe *recipe = job->lane->run->recipe;
+    for (int node = job->root; node < recipe->count; node++)
+        if (matches(node_at(job, node)) && recipe_root_of(recipe, node) == job->root) return true;
+    return false;
+}
+
 /* Lets the op that a NODE_KEEP gathers for make less of the images so far, as project does. */
 static inline Status condense_kept(const Job *job, int node, Operand *kept, Error *error) {
     Step step = node_at(job, node_at(job, node)->for_op)->step;
