@@ -10,7 +10,61 @@ from conftest import needs
 from images import LAYOUTS, as_rgba16, assert_close, assert_same, magick, noise, to_pam, transform, transform_all
 from PIL import Image
 
-BLENDS = ["over", "multiply", "screen", "difference", "darken", "lighten"]
+
+def quotient(dividend, divisor):
+    return np.where(dividend >= divisor, 1, dividend / np.maximum(divisor, 1e-30))
+
+
+def hard_light(s, d):
+    return np.where(s <= 0.5, 2 * s * d, 1 - 2 * (1 - s) * (1 - d))
+
+
+def soft_light(s, d):
+    lifted = np.where(d <= 0.25, 16 * d**3 - 12 * d**2 + 4 * d, np.sqrt(d))
+    return d + (2 * s - 1) * np.where(s <= 0.5, d * (1 - d), lifted - d)
+
+
+# The colour where a source s and a destination d both cover a pixel.
+BLENDS = {
+    "over": lambda s, d: s,
+    "multiply": np.multiply,
+    "screen": lambda s, d: s + d - s * d,
+    "difference": lambda s, d: abs(s - d),
+    "darken": np.minimum,
+    "lighten": np.maximum,
+    "exclusion": lambda s, d: s + d - 2 * s * d,
+}
+CURVED_BLENDS = {
+    "overlay": lambda s, d: hard_light(d, s),
+    "hard-light": hard_light,
+    "soft-light": soft_light,
+    "color-dodge": lambda s, d: quotient(d, 1 - s),
+    "color-burn": lambda s, d: 1 - quotient(1 - d, s),
+    "linear-dodge": np.add,
+    "linear-burn": lambda s, d: s + d - 1,
+    "linear-light": lambda s, d: 2 * s + d - 1,
+    "vivid-light": lambda s, d: np.where(s <= 0.5, 1 - quotient(1 - d, 2 * s), quotient(d, 2 - 2 * s)),
+    "pin-light": lambda s, d: np.clip(d, 2 * s - 1, 2 * s),
+    "subtract": lambda s, d: d - s,
+    "subtract-from": np.subtract,
+    "divide": lambda s, d: quotient(d, s),
+    "divide-into": quotient,
+}
+# Porter and Duff's shares of the source and of the destination, from their alphas.
+OPERATORS = {
+    "plus": lambda s, d: (1, 1),
+    "clear": lambda s, d: (0, 0),
+    "src": lambda s, d: (1, 0),
+    "dst": lambda s, d: (0, 1),
+    "dst-over": lambda s, d: (1 - d, 1),
+    "src-in": lambda s, d: (d, 0),
+    "dst-in": lambda s, d: (0, s),
+    "src-out": lambda s, d: (1 - d, 0),
+    "dst-out": lambda s, d: (0, 1 - s),
+    "src-atop": lambda s, d: (d, 1 - s),
+    "dst-atop": lambda s, d: (1 - d, s),
+    "xor": lambda s, d: (1 - d, 1 - s),
+}
 
 
 def blend_in_numpy(front, back, blend, opacity, maxval):
@@ -19,11 +73,10 @@ def blend_in_numpy(front, back, blend, opacity, maxval):
     s, d = front[..., :colors] / maxval, back[..., :colors] / maxval
     above = front[..., colors:] / maxval * opacity
     below = back[..., colors:] / maxval if back.shape[2] > colors else 1
-    mixed = dict(zip(BLENDS, [s, s * d, s + d - s * d, abs(s - d), np.minimum(s, d), np.maximum(s, d)]))[blend]
     alpha = above + below * (1 - above)
-    shown = above * (1 - below) * s + above * below * mixed + below * (1 - above) * d
-    result = np.dstack([np.where(alpha > 0, shown / np.maximum(alpha, 1e-30), d), alpha])
-    return result[..., : back.shape[2]] * maxval
+    shown = above * (1 - below) * s + above * below * (BLENDS | CURVED_BLENDS)[blend](s, d) + below * (1 - above) * d
+    result = np.dstack([np.where(alpha > 0, shown / np.maximum(alpha, 1e-30), d * (blend in BLENDS)), alpha])
+    return result[..., : back.shape[2]].clip(0, 1) * maxval
 
 
 @pytest.mark.parametrize("channels, maxval", LAYOUTS + [(4, 1000)])
@@ -31,11 +84,43 @@ def test_blends_follow_the_formulas(gpuimg, channels, maxval):
     front, back = noise(29, 23, channels + channels % 2, maxval, 1), noise(61, 43, channels, maxval)
     front[:4, :, -1] = back[7:13, :, -1] = 0
     Path("front.pam").write_bytes(to_pam(front, maxval))
-    for blend, percent in [(blend, 100) for blend in BLENDS] + [("over", 35), ("screen", 80), ("over", 0)]:
+    faded = [("over", 35), ("screen", 80), ("overlay", 60), ("over", 0)]
+    for blend, percent in [(blend, 100) for blend in BLENDS | CURVED_BLENDS] + faded:
         expected = back.astype(float)
         expected[9:32, 20:49] = blend_in_numpy(front, back[9:32, 20:49], blend, percent / 100, maxval)
         words = f"composite front.pam --at +20+9 --blend {blend} --opacity {percent}%"
-        assert_close(transform(gpuimg, words, back, maxval), expected, 0.52)
+        # A quotient magnifies the rounding of float32, which shows at 16 bits.
+        levels = 0.52 if blend in BLENDS else 0.52 + maxval / 20000
+        assert_close(transform(gpuimg, words, back, maxval), expected, levels)
+
+
+def premultiplied(pixels, maxval):
+    shares = pixels / maxval
+    if pixels.shape[2] % 2:
+        return np.dstack([shares, np.ones(pixels.shape[:2])])
+    return np.dstack([shares[..., :-1] * shares[..., -1:], shares[..., -1]])
+
+
+@pytest.mark.parametrize("channels, maxval", LAYOUTS)
+def test_porter_and_duffs_operators_follow_their_algebra(gpuimg, channels, maxval):
+    front, back = noise(29, 23, channels + channels % 2, maxval, 1), noise(61, 43, channels, maxval)
+    Path("front.pam").write_bytes(to_pam(front, maxval))
+    source, below = np.pad(premultiplied(front, maxval), [(9, 11), (20, 12), (0, 0)]), premultiplied(back, maxval)
+    for name, shares_of in OPERATORS.items():
+        of_source, of_below = shares_of(source[..., -1:], below[..., -1:])
+        actual = transform(gpuimg, f"composite front.pam --at +20+9 --blend {name}", back, maxval)
+        expected = np.minimum(of_source * source + of_below * below, 1)
+        assert_close(premultiplied(actual, maxval) * maxval, expected * maxval, 1.02)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (7, 5), (70, 9), (9, 50)])
+@pytest.mark.parametrize("x, y", [(0, 0), (3, -2), (-75, 61)])
+def test_a_tiled_overlay_repeats_from_its_place(gpuimg, size, x, y):
+    front, back = noise(*size, 4, seed=1), noise(61, 43, 3)
+    Path("front.pam").write_bytes(to_pam(front))
+    repeated = front[(np.arange(43) - y) % size[1]][:, (np.arange(61) - x) % size[0]]
+    actual = transform(gpuimg, f"composite front.pam --tile --at {x:+}{y:+}", back)
+    assert_close(actual, blend_in_numpy(repeated, back, "over", 1, 255), 0.52)
 
 
 @pytest.mark.parametrize("channels", [3, 4])
