@@ -1,3 +1,4 @@
+#include "ops/color/alpha.h"
 #include "ops/color/channels.h"
 #include "ops/color/clahe.h"
 #include "ops/color/convert.h"
@@ -13,9 +14,9 @@
 #include "ops/color/transparent.h"
 #include "ops/engine/op_group.h"
 
-static const Op *const ops[] = {&convert_op,     &gray_op,      &channels_op, &extract_op,   &flatten_op,
-                                &transparent_op, &depth_op,     &profile_op,  &invert_op,    &gamma_op,
-                                &levels_op,      &brighten_op,  &saturate_op, &normalize_op, &equalize_op,
-                                &clahe_op,       &threshold_op, NULL};
+static const Op *const ops[] = {&convert_op,     &gray_op,   &channels_op,  &extract_op,  &flatten_op,
+                                &transparent_op, &alpha_op,  &depth_op,     &profile_op,  &invert_op,
+                                &gamma_op,       &levels_op, &brighten_op,  &saturate_op, &normalize_op,
+                                &equalize_op,    &clahe_op,  &threshold_op, NULL};
 
 const OpGroup color_ops = {"Colour and tone", ops};

@@ -22,7 +22,8 @@ static bool scan_point(const char **text, LevelPoint *point) {
 
 static Status parse_levels(const Option *option, const char *text, void *field, Error *error) {
     LevelsParams *levels = field;
-    *levels = (LevelsParams){.gamma = 1, .is_auto = strcasecmp(text, "auto") == 0};
+    *levels =
+        (LevelsParams){.gamma = 1, .is_auto = strcasecmp(text, "auto") == 0, .is_inverse = levels->is_inverse};
     if (levels->is_auto) return STATUS_OK;
     if (scan_point(&text, &levels->black) && scan_mark(&text, ',') && scan_point(&text, &levels->white) &&
         (!scan_mark(&text, ',') || scan_real(&text, &levels->gamma)) && !*text && levels->gamma > 0)
@@ -36,6 +37,8 @@ static const Option levels_options[] = {
      .parse = parse_levels,
      .help = "the samples that become black and white, as values or percentages;\n"
              "auto takes the image's least and greatest"},
+    {"inverse", .offset = offsetof(LevelsParams, is_inverse),
+     .help = "squeeze black..white into LO..HI instead"},
     {0},
 };
 
@@ -46,8 +49,11 @@ static double sample_at(LevelPoint point, const Shape *shape) {
 static uint32_t apply_levels(const Stage *stage, uint32_t value) {
     const LevelsParams *levels = stage->params;
     double black = sample_at(levels->black, &stage->in), white = sample_at(levels->white, &stage->in);
+    double top = stage->in.maxval;
+    if (levels->is_inverse)
+        return (uint32_t)(fmin(fmax(black + (white - black) * pow(value / top, levels->gamma), 0), top) + .5);
     double share = black == white ? value > black : fmin(fmax((value - black) / (white - black), 0), 1);
-    return (uint32_t)(stage->in.maxval * pow(share, 1 / levels->gamma) + .5);
+    return (uint32_t)(top * pow(share, 1 / levels->gamma) + .5);
 }
 
 /* A flat image stays as it is. */

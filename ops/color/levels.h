@@ -12,6 +12,7 @@ typedef struct {
     LevelPoint black, white; /* they may lie outside the range of the samples, or in reverse order */
     double gamma;            /* 1 for a straight line */
     bool is_auto;            /* black and white are the image's own least and greatest sample */
+    bool is_inverse;         /* 0 and the maxval become `black` and `white` */
 } LevelsParams;
 
 extern const Op levels_op;

@@ -10,6 +10,7 @@ static const Option options[] = {
      .help = "the colour to remove"},
     {"fuzz", 0, "P%", parse_percentage, offsetof(TransparentParams, fuzz), 0, 100,
      .help = "how far from it a colour may be, as a root mean square (default 0%)"},
+    {"others", .offset = offsetof(TransparentParams, inverts), .help = "remove all other colours instead"},
     {0},
 };
 

@@ -8,6 +8,7 @@ typedef struct {
     Color color;
     double fuzz;       /* in percent of the maxval */
     bool erases_color; /* the pixels also become black */
+    bool inverts;      /* the pixels that do not match are cleared instead */
     Samples target;    /* planned: the colour as RGBA, */
     uint64_t limit;    /* and the largest distance that matches it */
 } TransparentParams;
@@ -36,7 +37,7 @@ SHARED_FN bool matches_target(Samples pixel, uint32_t alpha, const TransparentPa
 SHARED_FN Samples transparent_pixel(Samples pixel, const TransparentParams *params, Layout layout) {
     int colors = layout_colors(layout);
     uint32_t alpha = layout.channels > colors ? pixel.at[colors] : layout.maxval;
-    uint32_t matched = matches_target(pixel, alpha, params, layout) ? UINT32_MAX : 0;
+    uint32_t matched = matches_target(pixel, alpha, params, layout) != params->inverts ? UINT32_MAX : 0;
     uint32_t erased = params->erases_color ? UINT32_MAX : 0;
     for (int c = 0; c < colors; c++)
         pixel.at[c] &= ~(matched & erased);

@@ -16,10 +16,14 @@ def in_magick(words, pixels):
     [
         ("levels 10%,80%,1.4", "-level 10%,80%,1.4"),
         ("levels 90%,20%", "-level 90%,20%"),
+        ("levels 20%,70% --inverse", "+level 20%,70%"),
         ("saturate 160%", "-modulate 100,160"),
         ("saturate 40% --lightness 120%", "-modulate 120,40"),
         ("brighten -15%", "-brightness-contrast -15"),
         ("gray --luma rec709", "-grayscale rec709luma"),
+        ("gray --luma lightness", "-grayscale lightness"),
+        ("gray --luma brightness", "-grayscale brightness"),
+        ("gray --luma rms", "-grayscale rms"),
         ("flatten --background #808080", "-background #808080 -alpha remove"),
     ],
 )
@@ -35,6 +39,34 @@ def test_transparent_equals_imagemagick(gpuimg, fuzz, maxval):
     pixels[:3] = np.array([0x40, 0x80, 0xC0]) * (maxval // 255)
     actual = transform(gpuimg, f"transparent #4080c0 --fuzz {fuzz}%", pixels)
     assert_same(as_rgba16(actual), in_magick(f"-fuzz {fuzz}% -transparent #4080c0", pixels))
+    others = transform(gpuimg, f"transparent #4080c0 --fuzz {fuzz}% --others", pixels)
+    assert_same(others, np.dstack([pixels, maxval - actual[..., 3]]))
+
+
+@pytest.mark.parametrize("channels, maxval", LAYOUTS)
+def test_alpha_from_gray(gpuimg, channels, maxval):
+    pixels = noise(53, 47, channels, maxval)
+    colors = pixels[..., : 3 if channels > 2 else 1]
+    gray = colors @ ([0.212656, 0.715158, 0.072186] if channels > 2 else [1])
+    assert_close(transform(gpuimg, "alpha copy", pixels), np.dstack([colors, gray]), 1.5 if maxval > 255 else 0.51)
+    painted = np.dstack([np.full((47, 53, 3), [0x40, 0x80, 0xC0]) * (maxval // 255), gray])
+    assert_close(transform(gpuimg, "alpha shape --background #4080c0", pixels), painted, 1.5 if maxval > 255 else 0.51)
+
+
+@pytest.mark.parametrize("channels, maxval", [layout for layout in LAYOUTS if layout[0] % 2 == 0])
+def test_colours_from_alpha(gpuimg, channels, maxval):
+    pixels = noise(53, 47, channels, maxval)
+    pixels[:9, :, -1] = 0
+    colors, alpha = pixels[..., :-1], pixels[..., -1:]
+    filled = np.where(alpha == 0, 0x40 * (maxval // 255), colors)
+    assert_same(transform(gpuimg, "alpha background --background #404040", pixels), np.dstack([filled, alpha]))
+    divided = np.minimum(colors / np.maximum(alpha, 1e-9), 1) * maxval
+    assert_close(transform(gpuimg, "alpha unmultiply", pixels), np.dstack([divided, alpha]), 0.501)
+
+
+def test_inverse_levels_have_the_inverse_gamma(gpuimg):
+    pixels = noise(53, 47, 3)
+    assert_close(transform(gpuimg, "levels 30,200,1.8 --inverse", pixels), 30 + 170 * (pixels / 255) ** 1.8, 0.501)
 
 
 @pytest.mark.parametrize("channels, maxval", LAYOUTS)
