@@ -1,16 +1,44 @@
 #include "ops/filter/median.h"
 
+#include <string.h>
+
 #include "ops/filter/chain.h"
 #include "ops/filter/median/histogram.h"
 #include "ops/filter/median/network.h"
+#include "ops/filter/median/oblong.h"
 #include "ops/filter/median/program.h"
 
+static bool is_odd_square(Size window) {
+    return window.width == window.height && window.width % 2 == 1;
+}
+
+Status check_median_window(Size window, Error *error) {
+    if (is_odd_square(window) ? window.width / 2 <= MAX_MEDIAN_RADIUS
+                              : window.width * window.height <= MAX_OBLONG_AREA)
+        return STATUS_OK;
+    return FAIL_USAGE(error, "expected a square with an odd side up to %d, or a rectangle of at most %d pixels",
+                      2 * MAX_MEDIAN_RADIUS + 1, MAX_OBLONG_AREA);
+}
+
+static Status parse_window(const Option *option, const char *text, void *field, Error *error) {
+    Size *window = field;
+    if (strpbrk(text, "xX")) {
+        TRY(parse_factors(option, text, window, error));
+        return check_median_window(*window, error);
+    }
+    int64_t radius = 0;
+    TRY(parse_integer(option, text, &radius, error));
+    *window = (Size){2 * radius + 1, 2 * radius + 1};
+    return STATUS_OK;
+}
+
 static const Option options[] = {
-    {.value = "R",
-     .parse = parse_integer,
-     .offset = offsetof(MedianParams, radius),
+    {.value = "R|WxH",
+     .parse = parse_window,
+     .offset = offsetof(MedianParams, window),
      .max = MAX_MEDIAN_RADIUS,
-     .help = "the radius, from 0 to 1000: the square has a side of 2R+1 pixels"},
+     .help = "the radius, from 0 to 1000: the square has a side of 2R+1 pixels;\n"
+             "or a rectangle, which is slower, of at most 4096 pixels"},
     {0},
 };
 
@@ -19,6 +47,8 @@ static bool uses_network(const Stage *stage) {
 }
 
 static Status plan(Stage *stage, Error *error) {
+    Size window = ((const MedianParams *)stage->params)->window;
+    if (!is_odd_square(window)) return stage_become(stage, &oblong_median_op, &window, error);
     stage->is_identity = median_radius(stage) == 0;
     if (stage->is_identity || !uses_network(stage)) return STATUS_OK;
     stage->row_multiple = NETWORK_OUTPUTS;

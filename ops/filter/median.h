@@ -1,14 +1,18 @@
 #pragma once
 
+#include "ops/core/geometry.h"
 #include "ops/engine/op.h"
 
 enum { MAX_MEDIAN_RADIUS = 1000 };
 
 typedef struct {
-    int64_t radius;
+    Size window;
 } MedianParams;
 
 extern const Op median_op;
+
+/* Refuses a window that is too large. */
+Status check_median_window(Size window, Error *error);
 
 /* One channel of a band's input, as the sliding histograms see it. */
 typedef struct {
@@ -19,7 +23,7 @@ typedef struct {
 } MedianPlane;
 
 SHARED_FN int median_radius(const Stage *stage) {
-    return (int)((const MedianParams *)stage->params)->radius;
+    return (int)(((const MedianParams *)stage->params)->window.width / 2);
 }
 
 /* How many samples of a window come before its median. */

@@ -59,5 +59,16 @@ def test_the_sorted_tiles_of_the_16_bit_kernel_equal_scipy(on_device, radius, ma
     assert_same(transform(on_device("shim"), f"median {radius}", pixels, maxval), scipy_median(pixels, radius))
 
 
+@pytest.mark.parametrize("layout, window", list(zip(LAYOUTS, "2x2 4x4 1x6 9x1 3x5 7x7 2x40 16x3".split())))
+def test_rectangles_equal_scipy(gpuimg, layout, window):
+    pixels, (width, height) = noise(530, 17, *layout), map(int, window.split("x"))
+    expected = ndimage.median_filter(pixels, size=(height, width, 1), mode="nearest")
+    assert_same(transform(gpuimg, f"median {window}", pixels), expected)
+
+
+def test_a_rectangle_past_the_limit_is_refused(cpu):
+    assert "4096 pixels" in cpu.refusal("median", "65x64", data=to_pam(noise(2, 2, 1)), status=2)
+
+
 def test_a_radius_past_the_limit_is_refused(cpu):
     assert "0 to 1000" in cpu.refusal("median", 1001, data=to_pam(noise(2, 2, 1)), status=2)

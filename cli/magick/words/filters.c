@@ -47,16 +47,19 @@ static Status plan_unsharp(Plan *plan, const Action *action, Error *error) {
     return params.amount == 0 ? STATUS_OK : plan_gaussian(plan, &sharpen_op, params, error);
 }
 
+static Size median_window(const Action *action) {
+    const Numbers *sides = &action->numbers;
+    return (Size){max64((int64_t)sides->at[0], 1), max64((int64_t)number_or(sides, 1, sides->at[0]), 1)};
+}
+
 static Status check_median(const Action *action, Error *error) {
-    double side = action->numbers.at[0];
-    if (fmod(side, 2) == 1 && side <= 2 * MAX_MEDIAN_RADIUS + 1 && number_or(&action->numbers, 1, side) == side)
-        return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports a square with an odd side, such as 3 or 5x5");
+    if (action->numbers.at[0] < 0 || action->numbers.at[1] < 0)
+        return FAIL_USAGE(error, "expected nothing below 0");
+    return check_median_window(median_window(action), error);
 }
 
 static Status plan_median(Plan *plan, const Action *action, Error *error) {
-    MedianParams params = {(int64_t)action->numbers.at[0] / 2};
-    return params.radius == 0 ? STATUS_OK : plan_add(plan, (Step){&median_op, &params}, error);
+    return plan_add(plan, (Step){&median_op, &(MedianParams){median_window(action)}}, error);
 }
 
 #define GAUSSIAN(value, most) value, parse_numbers, ARGUMENT(numbers), .max = (most), .check = check_gaussian
@@ -68,8 +71,8 @@ static const Word words[] = {
     {"-sharpen", GAUSSIAN("RADIUS[xSIGMA]", 2), .plan = plan_sharpen, .help = "With the same Gaussian."},
     {"-unsharp", GAUSSIAN("RADIUS[xSIGMA[+GAIN[+THRESHOLD]]]", 4), .plan = plan_unsharp,
      .help = "The gain is 1 and the threshold 0.05 by default."},
-    {"-median", "SIDE", parse_numbers, ARGUMENT(numbers), .max = 2, .check = check_median, .plan = plan_median,
-     .help = "Of a square with an odd side."},
+    {"-median", "W[xH]", parse_numbers, ARGUMENT(numbers), .max = 2, .check = check_median, .plan = plan_median,
+     .help = "Any but a square with an odd side may have 4096 pixels."},
     {0},
 };
 

@@ -3,6 +3,8 @@
 {"median 3", true},
 {"median 4", true, .sparse = true},
 {"depth 255 then median 12", true, .sparse = true},
+{"median 4x4", true, .sparse = true},
+{"median 5x2", true, .sparse = true},
 {"median 13", true, .sparse = true},
 {"depth 65535 then median 5", true, .sparse = true},
 {"gray then depth 1000 then median 30", true, .sparse = true},
