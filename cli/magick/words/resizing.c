@@ -11,19 +11,16 @@ static Status parse_resampling(const Option *option, const char *text, void *fie
 }
 
 static Status parse_filter(const Option *option, const char *text, void *field, Error *error) {
-    static const int filters[] = {FILTER_SAMPLE,         FILTER_BOX,
-                                  FILTER_BILINEAR,       FILTER_CATROM,
-                                  FILTER_MITCHELL,       FILTER_LANCZOS,
-                                  FILTER_HERMITE,        FILTER_GAUSSIAN,
-                                  FILTER_QUADRATIC,      FILTER_SPLINE,
-                                  FILTER_ROBIDOUX,       FILTER_ROBIDOUX_SHARP,
-                                  FILTER_LANCZOS2,       FILTER_LANCZOS_SHARP,
-                                  FILTER_LANCZOS2_SHARP, FILTER_HANN,
-                                  FILTER_HAMMING,        FILTER_BLACKMAN,
-                                  FILTER_BARTLETT,       FILTER_WELCH,
-                                  FILTER_COSINE,         FILTER_SPLINE,
-                                  FILTER_HANN,           FILTER_WELCH,
-                                  FILTER_LANCZOS,        UNSET};
+    static const int filters[] = {
+        FILTER_SAMPLE,    FILTER_BOX,           FILTER_BILINEAR,       FILTER_CATROM,
+        FILTER_MITCHELL,  FILTER_LANCZOS,       FILTER_HERMITE,        FILTER_GAUSSIAN,
+        FILTER_QUADRATIC, FILTER_SPLINE,        FILTER_ROBIDOUX,       FILTER_ROBIDOUX_SHARP,
+        FILTER_LANCZOS2,  FILTER_LANCZOS_SHARP, FILTER_LANCZOS2_SHARP, FILTER_HANN,
+        FILTER_HAMMING,   FILTER_BLACKMAN,      FILTER_BARTLETT,       FILTER_WELCH,
+        FILTER_COSINE,    FILTER_KAISER,        FILTER_PARZEN,         FILTER_BOHMAN,
+        FILTER_SINC,      FILTER_SINC,          FILTER_JINC,           FILTER_LAGRANGE,
+        FILTER_SPLINE16,  FILTER_MAGIC_2013,    FILTER_MAGIC_2021,     FILTER_SPLINE,
+        FILTER_HANN,      FILTER_WELCH,         FILTER_LANCZOS,        UNSET};
     int index = 0;
     TRY(parse_choice(option, text, &index, error));
     *(int *)field = filters[index];
@@ -64,10 +61,12 @@ static Status check_support(const Action *action, Error *error) {
 
 #define RESAMPLES(method) "GEOMETRY", parse_resampling, .min = (method), .plan = plan_resampling_action
 #define FILTERS                                                                                                \
-    .choices = NAMES("Point", "Box", "Triangle", "Catrom", "Mitchell", "Lanczos", "Hermite", "Gaussian",       \
-                     "Quadratic", "Spline", "Robidoux", "RobidouxSharp", "Lanczos2", "LanczosSharp",           \
-                     "Lanczos2Sharp", "Hann", "Hamming", "Blackman", "Bartlett", "Welch", "Cosine", "Cubic",   \
-                     "Hanning", "Welsh", "LanczosRadius", "Undefined")
+    .choices =                                                                                                 \
+        NAMES("Point", "Box", "Triangle", "Catrom", "Mitchell", "Lanczos", "Hermite", "Gaussian", "Quadratic", \
+              "Spline", "Robidoux", "RobidouxSharp", "Lanczos2", "LanczosSharp", "Lanczos2Sharp", "Hann",      \
+              "Hamming", "Blackman", "Bartlett", "Welch", "Cosine", "Kaiser", "Parzen", "Bohman", "Sinc",      \
+              "SincFast", "Jinc", "Lagrange", "CubicSpline", "MagicKernelSharp2013", "MagicKernelSharp2021",   \
+              "Cubic", "Hanning", "Welsh", "LanczosRadius", "Undefined")
 
 static const Word words[] = {
     {"-resize", RESAMPLES(RESAMPLE_RESIZE), .check = check_support,

@@ -4,11 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const filter_names[] = {"box",      "bilinear",       "bicubic",  "lanczos",       "catrom",
-                                    "mitchell", "hermite",        "gaussian", "quadratic",     "spline",
-                                    "robidoux", "robidoux-sharp", "lanczos2", "lanczos-sharp", "lanczos2-sharp",
-                                    "hann",     "hamming",        "blackman", "bartlett",      "welch",
-                                    "cosine",   "area",           "nearest",  "sample",        NULL};
+const char *const filter_names[] = {
+    "box",      "bilinear",      "bicubic",        "lanczos",  "catrom",    "mitchell",
+    "hermite",  "gaussian",      "quadratic",      "spline",   "robidoux",  "robidoux-sharp",
+    "lanczos2", "lanczos-sharp", "lanczos2-sharp", "hann",     "hamming",   "blackman",
+    "bartlett", "welch",         "cosine",         "kaiser",   "parzen",    "bohman",
+    "sinc",     "jinc",          "lagrange",       "spline16", "magic2013", "magic2021",
+    "area",     "nearest",       "sample",         NULL};
 
 static double sinc(double x) {
     return x == 0 ? 1 : sin(x * M_PI) / (x * M_PI);
@@ -26,6 +28,31 @@ static double keys_cubic(double distance, double b) {
     if (distance >= 1) return ((b / 6 + c) * rest - c) * rest * rest;
     return ((2 - 1.5 * b - c) * distance + 2 * b + c - 3) * distance * distance + 1 - b / 3;
 }
+
+static double quadratic(double x) {
+    double distance = fmin(fabs(x), 1.5);
+    return distance < .5 ? .75 - x * x : (distance - 1.5) * (distance - 1.5) / 2;
+}
+
+/* Costella's magic kernel is the quadratic, sharpened by a few taps. They are listed from the centre outwards.
+ */
+static double sharpened_quadratic(double x, const double *taps, int count) {
+    double sum = 0;
+    for (int i = 1 - count; i < count; i++)
+        sum += taps[abs(i)] * quadratic(x - i);
+    return sum;
+}
+
+/* The modified Bessel function of order 0, by its series. */
+static double bessel_i0(double x) {
+    double sum = 1, term = 1;
+    for (int k = 1; k < 24; k++)
+        sum += term *= x * x / (4 * k * k);
+    return sum;
+}
+
+#define KAISER_BETA 6.5
+#define JINC_THIRD_ZERO 3.2383154841662362
 
 /* The sharp kinds of Lanczos are narrower by these factors. */
 #define SHARP_3 .981251
@@ -52,7 +79,17 @@ static double support(Filter filter) {
     case FILTER_HAMMING:
     case FILTER_BLACKMAN:
     case FILTER_BARTLETT:
+    case FILTER_KAISER:
+    case FILTER_PARZEN:
+    case FILTER_BOHMAN:
+    case FILTER_SINC:
         return 4;
+    case FILTER_JINC:
+        return JINC_THIRD_ZERO;
+    case FILTER_MAGIC_2013:
+        return 2.5;
+    case FILTER_MAGIC_2021:
+        return 4.5;
     default:
         return 2;
     }
@@ -74,7 +111,7 @@ double filter_response(Filter filter, double x) {
     case FILTER_GAUSSIAN:
         return exp(-2 * x * x);
     case FILTER_QUADRATIC:
-        return distance < .5 ? .75 - x * x : (distance - 1.5) * (distance - 1.5) / 2;
+        return quadratic(x);
     case FILTER_SPLINE:
         return keys_cubic(distance, 1);
     case FILTER_ROBIDOUX:
@@ -99,6 +136,25 @@ double filter_response(Filter filter, double x) {
         return sinc(x) * (1 - share * share);
     case FILTER_COSINE:
         return sinc(x) * cos(M_PI_2 * share);
+    case FILTER_KAISER:
+        return sinc(x) * bessel_i0(KAISER_BETA * sqrt(1 - share * share)) / bessel_i0(KAISER_BETA);
+    case FILTER_PARZEN:
+        return sinc(x) * keys_cubic(2 * share, 1) * 1.5;
+    case FILTER_BOHMAN:
+        return sinc(x) * ((1 - share) * cos(M_PI * share) + sin(M_PI * share) / M_PI);
+    case FILTER_SINC:
+        return sinc(x);
+    case FILTER_JINC:
+        return x == 0 ? 1 : j1(M_PI * x) / (M_PI_2 * x);
+    case FILTER_LAGRANGE:
+        return (distance - 1) * (distance - 2) * (distance < 1 ? (distance + 1) / 2 : (3 - distance) / 6);
+    case FILTER_SPLINE16:
+        if (distance < 1) return ((distance - 1.8) * distance - .2) * distance + 1;
+        return (distance - 1) * (distance - 2) * (2.4 - distance) / 3;
+    case FILTER_MAGIC_2013:
+        return sharpened_quadratic(x, (const double[]){6, -1}, 2) / 4;
+    case FILTER_MAGIC_2021:
+        return sharpened_quadratic(x, (const double[]){204, -35, 6, -1}, 4) / 144;
     default:
         if (distance < 1) return (1.5 * distance - 2.5) * distance * distance + 1;
         return (((distance - 5) * distance + 8) * distance - 4) * -.5;

@@ -25,6 +25,15 @@ typedef enum {
     FILTER_BARTLETT,
     FILTER_WELCH,
     FILTER_COSINE,
+    FILTER_KAISER,
+    FILTER_PARZEN,
+    FILTER_BOHMAN,
+    FILTER_SINC,
+    FILTER_JINC,
+    FILTER_LAGRANGE,
+    FILTER_SPLINE16,
+    FILTER_MAGIC_2013,
+    FILTER_MAGIC_2021,
     FILTER_AREA,    /* each input counts as much as the output covers of it, as in ImageMagick's -scale */
     FILTER_NEAREST, /* as in Pillow */
     FILTER_SAMPLE,  /* the same but for ties, as in ImageMagick's -sample */

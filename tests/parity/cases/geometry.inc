@@ -30,6 +30,7 @@
 {"enlarge 2x3 then reflect -h -v then enlarge 1x2 then sum --channels", .small_only = true},
 {"resize 70% --filter mitchell", true, .sparse = true},
 {"resize 43% --filter hamming", true, .sparse = true},
+{"resize 47%x140% --filter sinc", true, .sparse = true},
 {"resize 45%x170% --filter area", true, .sparse = true},
 {"resize 61%x130% --filter nearest", .sparse = true},
 {"resize 310%x40% --filter sample", true, IMAGES},
