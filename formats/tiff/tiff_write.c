@@ -15,7 +15,17 @@
 
 enum { WIDEST_JPEG = 65500 };
 
-typedef enum { AS_PLAIN, AS_LZW, AS_DEFLATE, AS_ZSTD, AS_FAX, AS_JPEG } Compression;
+typedef enum {
+    AS_PLAIN,
+    AS_LZW,
+    AS_DEFLATE,
+    AS_ZSTD,
+    AS_FAX,
+    AS_JPEG,
+    AS_PACKBITS,
+    AS_LZMA,
+    AS_OLD_FAX
+} Compression;
 
 typedef struct {
     int compression;
@@ -27,8 +37,10 @@ static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST, .jpeg_quality = 75
 
 static const Option options[] = {
     {"compression", 0, "C", parse_choice, offsetof(TiffParams, compression),
-     .choices = (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg", NULL},
-     .help = "none, lzw, deflate (the default), zstd, jpeg, or g4,\nwhich makes the image black and white"},
+     .choices =
+         (const char *const[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg", "packbits", "lzma", "g3", NULL},
+     .help = "none, lzw, deflate (the default), zstd, lzma, packbits, jpeg;\n"
+             "or g4 or g3, which make the image black and white"},
     {"jpeg-quality", 0, "Q", parse_integer, offsetof(TiffParams, jpeg_quality), 1, 100,
      .help = "for --compression jpeg, from 1 to 100 (default 75)"},
     EFFORT_OPTION(offsetof(TiffParams, effort)),
@@ -56,8 +68,12 @@ static Compression compression_of(const Encoder *encoder) {
     return (Compression)((const TiffParams *)encoder->params)->compression;
 }
 
+static bool is_fax(Compression compression) {
+    return compression == AS_FAX || compression == AS_OLD_FAX;
+}
+
 static int stored_bits(const Encoder *encoder) {
-    return compression_of(encoder) == AS_FAX ? 1 : 8 * stored_sample_bytes(&encoder->shape);
+    return is_fax(compression_of(encoder)) ? 1 : 8 * stored_sample_bytes(&encoder->shape);
 }
 
 static int64_t stored_stride(const Encoder *encoder) {
@@ -66,8 +82,9 @@ static int64_t stored_stride(const Encoder *encoder) {
 
 /* Many readers have no predictor for wider samples. */
 static bool uses_predictor(const Encoder *encoder) {
-    return is_picture(&encoder->shape) && compression_of(encoder) != AS_PLAIN &&
-           compression_of(encoder) != AS_FAX && compression_of(encoder) != AS_JPEG;
+    Compression compression = compression_of(encoder);
+    return is_picture(&encoder->shape) && (compression == AS_LZW || compression == AS_DEFLATE ||
+                                           compression == AS_ZSTD || compression == AS_LZMA);
 }
 
 /* TIFF's horizontal predictor. */
@@ -97,7 +114,7 @@ static Status store_strip(const Encoder *encoder, const uint8_t *pixels, int64_t
     strip->size = 0;
     if (!bytes_extend(strip, (size_t)(rows * stored_stride(encoder)))) return FAIL_MEMORY(error);
     if (holds_int16(shape)) return narrow_to_int16(pixels, rows * row_samples(shape), strip->data, error);
-    if (compression_of(encoder) == AS_FAX)
+    if (is_fax(compression_of(encoder)))
         store_bits(shape->width, pixels, rows, strip->data);
     else if (compression_of(encoder) == AS_DEFLATE && uses_predictor(encoder))
         WITH_CONSTANT(shape->type == SAMPLE_U16, store_differences, shape, pixels, rows, strip->data);
@@ -173,7 +190,7 @@ static Status open_file(TiffEncoder *encoder, Error *error) {
 
 static void set_layout(TIFF *tiff, const Encoder *encoder) {
     const Shape *shape = &encoder->shape;
-    int gray = compression_of(encoder) == AS_FAX ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+    int gray = is_fax(compression_of(encoder)) ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
     libtiff.TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, stored_bits(encoder));
@@ -196,7 +213,10 @@ static void set_compression(TIFF *tiff, const Encoder *encoder) {
                                 [AS_DEFLATE] = COMPRESSION_ADOBE_DEFLATE,
                                 [AS_ZSTD] = COMPRESSION_ZSTD,
                                 [AS_FAX] = COMPRESSION_CCITTFAX4,
-                                [AS_JPEG] = COMPRESSION_JPEG};
+                                [AS_JPEG] = COMPRESSION_JPEG,
+                                [AS_PACKBITS] = COMPRESSION_PACKBITS,
+                                [AS_LZMA] = COMPRESSION_LZMA,
+                                [AS_OLD_FAX] = COMPRESSION_CCITTFAX3};
     const TiffParams *params = encoder->params;
     libtiff.TIFFSetField(tiff, TIFFTAG_COMPRESSION, codes[params->compression]);
     if (uses_predictor(encoder)) libtiff.TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
@@ -243,12 +263,12 @@ static Status set_metadata(TiffEncoder *encoder, Error *error) {
 }
 
 static Status check_compression(const Encoder *base, Error *error) {
-    bool changes_samples = compression_of(base) == AS_FAX || compression_of(base) == AS_JPEG;
+    const char *name = options->choices[compression_of(base)];
+    bool changes_samples = is_fax(compression_of(base)) || compression_of(base) == AS_JPEG;
     if (changes_samples && ((const TiffParams *)base->params)->unscaled)
-        return FAIL(error, "--compression %s changes the samples, so it cannot go with --unscaled",
-                    compression_of(base) == AS_FAX ? "g4" : "jpeg");
-    if (compression_of(base) == AS_FAX && !is_picture(&base->shape))
-        return FAIL(error, "--compression g4 is for black and white, and cannot hold %s",
+        return FAIL(error, "--compression %s changes the samples, so it cannot go with --unscaled", name);
+    if (is_fax(compression_of(base)) && !is_picture(&base->shape))
+        return FAIL(error, "--compression %s is for black and white, and cannot hold %s", name,
                     shape_type_name(&base->shape));
     if (compression_of(base) == AS_JPEG && !is_picture(&base->shape))
         return FAIL(error, "--compression jpeg is for pictures, and cannot hold %s",
@@ -318,7 +338,9 @@ static FitShape choose_fit(const FormatOptions *given) {
     Error ignored; /* encoder_open() reports it */
     format_options_parse(given, options, &params, &ignored);
     if (params.compression == AS_JPEG) return fit_eight_bits;
-    return params.compression == AS_FAX ? fit_black_and_white : params.unscaled ? NULL : fit_full_range;
+    return is_fax((Compression)params.compression) ? fit_black_and_white
+           : params.unscaled                       ? NULL
+                                                   : fit_full_range;
 }
 
 #define TIFF_WRITER                                                                                            \

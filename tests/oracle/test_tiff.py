@@ -114,7 +114,9 @@ def test_signed_and_float_samples_keep_their_type(cpu, dtype, options):
         assert_same(actual, values)
 
 
-@pytest.mark.parametrize("name, code", [("none", 1), ("lzw", 5), ("deflate", 8), ("zstd", 50000)])
+@pytest.mark.parametrize(
+    "name, code", [("none", 1), ("lzw", 5), ("deflate", 8), ("zstd", 50000), ("packbits", 32773), ("lzma", 34925)]
+)
 def test_compression(cpu, name, code):
     pixels = noise(401, 301, 3, 65535) // 9
     cpu("convert", "--compression", name, "--effort", 3, "-", "out.tif", data=to_pam(pixels))
@@ -153,10 +155,11 @@ def test_an_ome_description_is_kept_on_request(cpu):
         assert (file.is_ome, file.series[0].axes, file.series[0].shape) == (True, "TYX", STACK.shape)
 
 
-def test_g4_is_black_and_white(cpu):
+@pytest.mark.parametrize("group", [3, 4])
+def test_a_fax_is_black_and_white(cpu, group):
     gray = photo(name="camera.pgm")
-    cpu("convert", "--compression", "g4", "-", "out.tif", data=to_pam(gray))
-    assert Image.open("out.tif").info["compression"] == "group4"
+    cpu("convert", "--compression", f"g{group}", "-", "out.tif", data=to_pam(gray))
+    assert Image.open("out.tif").info["compression"] == f"group{group}"
     assert_same(np.array(Image.open("out.tif")), gray[..., 0] >= 128)
 
 
