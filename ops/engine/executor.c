@@ -82,14 +82,16 @@ static Status run_whole_stage(Executor *executor, Pass *pass, Error *error) {
     return STATUS_OK;
 }
 
-static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
-    Stage *stage = &pass->plan->stages[pass->first];
+static Status run_survey(Executor *executor, const Pass *pass, Stage *stage, Error *error) {
     Plan survey = {.shape = stage->in, .max_pixels = pass->plan->max_pixels};
-    Status status = plan_append(&survey, (Step){stage->op->survey, stage->params}, error);
-    survey.stages[0].name = stage->name; /* its time counts as the op's */
-    if (status == STATUS_OK)
-        status = run_pass(executor, &(Pass){.plan = &survey, .end = 1, .stored_in = pass->stored_in}, error);
-    if (status == STATUS_OK) status = stage->op->learn(stage, &survey.stages[0], error);
+    Step step = {stage->op->survey, stage->params};
+    Status status =
+        step.op->expand ? step.op->expand(&survey, &step, error) : plan_append(&survey, step, error);
+    for (int i = 0; i < survey.count; i++)
+        survey.stages[i].name = stage->name; /* their time counts as the op's */
+    Pass whole = {.plan = &survey, .end = survey.count, .stored_in = pass->stored_in};
+    if (status == STATUS_OK) status = run_pass(executor, &whole, error);
+    if (status == STATUS_OK) status = stage->op->learn(stage, &survey.stages[survey.count - 1], error);
     plan_free(&survey);
     TRY(status);
     return plan_fuse(pass->plan, pass->first, error);
@@ -99,11 +101,11 @@ static Status run_survey(Executor *executor, const Pass *pass, Error *error) {
 static Status run_to_last_pass(Executor *executor, Pass *pass, Error *error) {
     Plan *plan = pass->plan;
     for (int cut = pass->first; cut < plan->count; cut++) {
-        const Stage *stage = &plan->stages[cut];
+        Stage *stage = &plan->stages[cut];
         if (!stage_stores_input(stage)) continue;
         bool was_late = stage->is_late;
         TRY(store_input_of(executor, pass, cut, error));
-        if (stage->op->survey) TRY(run_survey(executor, pass, error));
+        if (stage->op->survey) TRY(run_survey(executor, pass, stage, error));
         if (stage->op->kind == OP_WHOLE) TRY(run_whole_stage(executor, pass, error));
         timeline_enter(executor->timeline, PHASE_PLAN);
         if (was_late) TRY(plan_resume(plan, error));

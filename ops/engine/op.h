@@ -83,7 +83,8 @@ struct Op {
     Status (*expand)(Plan *plan, const Step *step, Error *error);
     /* Works out the stage's output and tables from its input. */
     Status (*plan)(Stage *stage, Error *error);
-    /* A reduction that runs over the stage's input first. learn() then completes the stage from its result. */
+    /* A reduction that runs over the stage's input first. learn() then completes the stage from its result.
+     * It may expand to row ops that end in a reduction. */
     const Op *survey;
     Status (*learn)(Stage *stage, Stage *survey, Error *error);
     /* Makes `stage` also do the work of `next`, which has the same op. */
