@@ -49,17 +49,17 @@ typedef struct {
 
 enum { CHUNK_OVERHEAD = 12 };
 
-static void append_number(Bytes *out, uint32_t value) {
+static void append_word(Bytes *out, uint32_t value) {
     uint8_t bytes[4];
     store_number(bytes, 4, true, value);
     bytes_append(out, bytes, 4);
 }
 
 static void append_chunk(Bytes *out, const char *type, const void *data, size_t size) {
-    append_number(out, (uint32_t)size);
+    append_word(out, (uint32_t)size);
     bytes_append(out, type, 4);
     bytes_append(out, data, size);
-    append_number(out, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
+    append_word(out, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
 }
 
 static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,

@@ -107,7 +107,7 @@ void tiff_fields_read(const TiffSource *source, uint64_t offset, bool (*is_wante
     free(entries);
 }
 
-static void append_number(Bytes *out, uint64_t value, size_t size) {
+static void append_in_host_order(Bytes *out, uint64_t value, size_t size) {
     bytes_append(out, (const uint8_t *)&value + (HOST_IS_BIG_ENDIAN ? sizeof value - size : 0), size);
 }
 
@@ -116,21 +116,21 @@ uint64_t tiff_fields_format(const Bytes *list, bool is_bigtiff, uint64_t base, B
     TiffField field;
     for (size_t at = 0; tiff_fields_next(list, &at, &field);)
         count++;
-    if ((base + out->size) % 2 != 0) append_number(out, 0, 1);
+    if ((base + out->size) % 2 != 0) append_in_host_order(out, 0, 1);
     uint64_t directory = base + out->size, values_at = directory + count_size + count * (4 + 2 * word) + word;
     Bytes values = {0};
-    append_number(out, count, count_size);
+    append_in_host_order(out, count, count_size);
     for (size_t at = 0; tiff_fields_next(list, &at, &field);) {
         size_t size = tiff_field_bytes(&field);
-        append_number(out, field.tag, 2);
-        append_number(out, field.type, 2);
-        append_number(out, field.count, word);
+        append_in_host_order(out, field.tag, 2);
+        append_in_host_order(out, field.type, 2);
+        append_in_host_order(out, field.count, word);
         /* The zeros after a field's values fill up its slot, or keep the next values at an even offset. */
         if (size <= word) bytes_append(out, field.values, word);
-        if (size > word) append_number(out, values_at + values.size, word);
+        if (size > word) append_in_host_order(out, values_at + values.size, word);
         if (size > word) bytes_append(&values, field.values, size + size % 2);
     }
-    append_number(out, 0, word); /* no directory follows */
+    append_in_host_order(out, 0, word); /* no directory follows */
     if (values.size > 0) bytes_append(out, values.data, values.size);
     out->out_of_memory |= values.out_of_memory || list->out_of_memory;
     bytes_free(&values);

@@ -57,7 +57,7 @@ static Status parse_value(const Option *setting, const char *text, double *value
     return STATUS_OK;
 }
 
-static Status parse_pair(char *pair, WebpSettings *settings, Error *error) {
+static Status parse_setting(char *pair, WebpSettings *settings, Error *error) {
     char *name = strsep(&pair, "=");
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (strcmp(known[i].name, name) != 0) continue;
@@ -78,7 +78,7 @@ Status parse_webp_settings(const Option *option, const char *text, void *field, 
         size_t length = strcspn(text, ",");
         if (length >= sizeof pair) return FAIL_USAGE(error, "a setting is too long");
         snprintf(pair, sizeof pair, "%.*s", (int)length, text);
-        TRY(parse_pair(pair, field, error));
+        TRY(parse_setting(pair, field, error));
         text += length;
         if (!*text) return STATUS_OK;
     }
