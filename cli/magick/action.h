@@ -20,12 +20,7 @@ typedef enum {
 
 /* The choices of a setting are in the order of its names in words/. */
 enum { UNSET = -1 };
-enum {
-    COMPOSE_DISSOLVE = BLEND_LIGHTEN + 1,
-    COMPOSE_COPY,
-    COMPOSE_UNDER,
-    COMPOSE_AS_ALPHA
-}; /* after the values of Blend */
+enum { COMPOSE_DISSOLVE = BLEND_COUNT, COMPOSE_BLEND, COMPOSE_COPY, COMPOSE_AS_ALPHA }; /* or a Blend */
 enum { MEASURE_AE, MEASURE_MAE, MEASURE_MSE, MEASURE_RMSE, MEASURE_PAE, MEASURE_PSNR };
 enum { CHANNELS_TOGETHER, CHANNELS_OF_COLOR, CHANNELS_EACH };
 enum { UNITS_UNDEFINED, UNITS_PER_INCH, UNITS_PER_CENTIMETRE };
@@ -38,7 +33,7 @@ typedef struct {
     int filter;  /* a Filter */
     int compose, channels, metric;
     bool no_dither, is_quiet, restores_settings;
-    bool has_dropped_alpha; /* an -alpha Off has come before */
+    bool has_dropped_alpha; /* an -alpha Deactivate or Associate has come before */
 
     const char *font, *label, *format;
     double point_size;
@@ -47,17 +42,19 @@ typedef struct {
     Geometry size;
     double delay_ms;
     int64_t threads, memory_mb;
+    Size largest_input; /* a side of 0 has no limit */
 
     /* For writing. */
     int64_t quality, depth, loop;
     int interlace, units;
     Numbers density;
     const char *compression;
-    bool splits_files;
+    bool writes_plain, splits_files;
     Defines defines;
 
     /* For the commands other than magick and convert. */
-    Geometry geometry, tile;
+    Geometry geometry, tile, border;
+    bool tiles_overlay;
     const char *folder, *extension;
 } Style;
 
@@ -93,11 +90,12 @@ struct Action {
     Numbers numbers;
     Color color;
     int choice;
+    bool makes_gray;
+    bool spares_outside; /* its blend clears nothing beside the overlay */
     int64_t count;
     const char *text;
     FileName file;
-    Operand *overlay;     /* borrowed from the session */
-    const int64_t *curve; /* likewise */
+    Operand *overlay; /* borrowed from the session */
 
     /* An op whose prepare() must have run on `prepared` before `plan` is called, or NULL. */
     const Op *preparer;

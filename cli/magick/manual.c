@@ -56,12 +56,14 @@ static const char differences[] =
     "| `-trim` | An image of one colour becomes one pixel of that colour, not a transparent one. |\n"
     "| `-transpose` | The virtual canvas turns with the image, and is not rescaled. |\n"
     "| `-channel` | The filters take no notice of it. |\n"
-    "| `-compose` | Every blend weighs the overlay by its alpha. Colour layers stay in colour on a gray one. "
-    "|\n"
+    "| `-compose` | Each way follows its published formula. ImageMagick 7.1.2 departs from that for SoftLight, "
+    "beside the overlay for Src and Clear, and for several ways where a pixel is translucent. |\n"
+    "| Gray | Colour that is laid on a gray image stays in colour, where ImageMagick keeps its red. |\n"
     "| `-composite` | Through a mask, a translucent image below stays more translucent. |\n"
-    "| `icon:auto-resize` | An image that is not square is padded, not stretched. |\n"
     "| Text | Pango draws it, so it may lie two pixels away. The default font is the system's sans-serif. |\n"
     "| `montage` | A row's labels share a line, and one that is too wide loses its middle. |\n"
+    "| `-alpha` | Deactivate and Associate drop alpha for good. Disassociate leaves an opaque image as it is. "
+    "|\n"
     "| `mogrify` | It goes on after a bad file. An operator after the last file is an error. |\n"
     "| `identify` | The times in its line are zero. |\n"
     "| `compare` | The images must have one size. Equal ones give status 0 under PSNR too. |\n"
@@ -125,6 +127,7 @@ void print_magick_manual(void) {
         for (const Property *property = *table; property->print;)
             property = print_escapes(property);
     printf("| `%%[pixel:p{X,Y}]` `%%[pixel:u]` | A pixel's colour; `u` is the first. |\n"
+           "| `%%[hex:p{X,Y}]` `%%[hex:u]` | The same in hexadecimal. |\n"
            "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
            "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
            differences);

@@ -33,6 +33,9 @@ static Status blame(Status status, const char *name, const char *value, Error *e
 static Status parse_value(const Word *word, const char *text, Action *action, Error *error) {
     Option option = {word->name,   0,         word->value, word->parse,
                      word->offset, word->min, word->max,   word->choices};
+    /* The parts of a name may be set apart, as in Dst_Over and north-east. */
+    char joined[LONGEST_VALUE + 1];
+    if (word->choices && copy_without(text, "_-", joined)) text = joined;
     return word->parse(&option, text, (char *)action + word->offset, error);
 }
 

@@ -26,6 +26,7 @@ EXACT_COMMANDS = {
         "wide.png -flip wide.png",
         "wide.png ( tall.png -write wide.png +delete ) out/old.png",
         "-size 30x20 xc: xc:none 'canvas:hsl(200,100%,50%)' 'xc:gray(40%)' 'xc:#12345678' -depth 8 out/%d.png",
+        "-size 30 xc:red -size x20 xc:red -depth 8 out/%d.png",
         "logo.png out/dropped.ppm",
         "gray.png PNG32:out/wide.png",
     ],
@@ -55,6 +56,14 @@ EXACT_COMMANDS = {
         "wide.png -crop 30x20+9+9 -crop 20x20+0+0 -background red -flatten out/a.png",
         "wide.png -filter point -resize 300% out/a.png",
         "wide.png -define webp:lossless=true out/a.webp",
+        "wide.png logo.png -background red -alpha Background -alpha Off out/%d.png",
+        "logo.png -alpha Off -alpha On out/a.png",
+        "framed.png +transparent white out/a.png",
+        "palette.png -colors 1000 out/a.png",
+        "wide.png -gravity north-east -crop 20x20+1+1 +repage out/a.png",
+        "wide.png -compress RLE -write out/a.tif -write out/a.bmp -compress Lossless out/b.tif",
+        "gray.png -threshold 50% -compress Fax out/a.tif",
+        "wide.png logo.png ( gray.png -type TrueColorAlpha ) -type Optimize out/%d.png",
     ],
     "escapes": [
         "identify -format '%f|%d|%e|%t|%i|%M|%m|%b|%B|%n|%p|%s|%q|%Q|%%\\n' ./photo.jpg anim.gif 'anim.gif[2]'",
@@ -67,6 +76,10 @@ EXACT_COMMANDS = {
         "identify -format '%[type] ' wide.png gray.png logo.png palette.png deep.png anim.gif photo.jpg xc: xc:gray",
         "identify -format '%[pixel:p{9,20}] %[pixel:p{999, 3}] ' wide.png gray.png logo.png deep.png xc:#f008",
         "wide.png tall.png -format '%[pixel:u] %[pixel:s] %[pixel:u.p{3,4}] %[pixel:p{3,4}] ' info:",
+        "identify -format '%[hex:p{9,20}] %[hex:u] %[pixel:u] ' wide.png gray.png logo.png deep.png",
+        "identify -format '%[basename] %[extension] %[directory] %[input] %[page]' ./wide.png",
+        "logo.png -colorspace Gray -format %[type] info:",
+        "wide.png -alpha Set logo.png -alpha OffIfOpaque -format '%A ' info:",
         "-label '%t is %w' wide.png -format %l info:",
     ],
 }
@@ -90,11 +103,26 @@ CLOSE_COMMANDS = [
     "wide.png gray.png logo.png -grayscale Rec709Luminance out/%d.png",
     "wide.png -grayscale Rec601Luminance -colorspace sRGB out/a.png",
     "logo.png -resize 32x32! ( +clone -resize 16x16 ) out/a.ico",
+    "wide.png -define icon:auto-resize=32,16 out/a.ico",
+    "composite -dissolve 30 -tile logo.png wide.png out/a.png",
+    "composite -dissolve 150 tall.png wide.png out/a.png",
+    "composite -blend 30x90 logo.png wide.png out/a.png",
+    "wide.png ( +clone -flop ) -compose Blend -define compose:args=40 -composite out/a.png",
+    "logo.png -alpha Disassociate out/a.png",
+    "logo.png -alpha Associate out/a.png",
+    "logo.png -type PaletteBilevelAlpha out/a.png",
+    "wide.png -colors 1 out/a.png",
+    "wide.png -colorspace LinearGray -write out/linear.pgm -colorspace sRGB out/a.png",
+    "montage wide.png tall.png -bordercolor red -border 3 -geometry 50x50+2+2 out/a.png",
+    "mogrify -normalize wide.png tall.png gray.png",
 ]
 LOSSY_COMMANDS = [
     "wide.png -colors 64 out/a.png",
     "anim.gif -coalesce -resize 75% -layers Optimize out/a.gif",
     "wide.png -crop 30x20+9+9 -negate out/a.jpg",
+    "-define jpeg:size=40x40 photo.jpg -write out/a.png -resize 50% out/b.png",
+    "mogrify -define jpeg:size=40x40 -format png -thumbnail 30x30 photo.jpg phone.jpg",
+    "compare -compose Src wide.png palette.png out/a.png",
 ]
 
 
@@ -139,6 +167,8 @@ def both(pair, command):
         ("wide.png -density 150 -units PixelsPerInch out/a.png", "%x %U"),
         ("wide.png -density 60 -units PixelsPerCentimeter out/a.tif", "%x %U"),
         ("wide.png out/a.bmp", "%m"),
+        ("wide.png -define bmp:format=bmp3 out/a.bmp", "%m"),
+        ("wide.png -compress RLE out/a.tif", "%C"),
         ("wide.png -depth 16 out/a.tif", "%z"),
     ],
 )
@@ -166,7 +196,8 @@ def test_interlacing_is_recorded_and_keeps_the_pixels(pair, ending):
 @pytest.mark.parametrize(
     "name",
     """Hermite Gaussian Quadratic Cubic Spline Robidoux RobidouxSharp Lanczos2 LanczosSharp Lanczos2Sharp LanczosRadius
-    Hann Hanning Hamming Blackman Bartlett Welch Welsh Cosine""".split(),
+    Hann Hanning Hamming Blackman Bartlett Welch Welsh Cosine Kaiser Parzen Bohman Sinc SincFast Jinc Lagrange
+    CubicSpline MagicKernelSharp2013 MagicKernelSharp2021""".split(),
 )
 def test_a_filter_has_imagemagicks_curve(pair, name):
     """Noise of 16 bits tells apart filters that look alike, and in the middle tones no pass is clipped."""

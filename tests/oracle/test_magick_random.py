@@ -76,6 +76,9 @@ class Dice(random.Random):
             "-negate",
             f"-gamma {self.uniform(0.5, 2):.2f}",
             f"-level {self.randint(0, 30)}%" + self.pick("", f",{self.randint(60, 100)}%", ",90%,1.4"),
+            f"+level {self.randint(0, 40)}%" + self.pick("", f",{self.randint(50, 100)}%", ",90%,1.4"),
+            "-grayscale " + self.pick("Lightness", "Brightness", "RMS", "Rec709Luminance"),
+            f"-background {self.color().replace('none', 'red')} -alpha " + self.pick("copy", "shape", "background"),
             f"-level {self.randint(0, 9000)},{self.randint(40000, 65535)}",
             self.pick("-auto-level", "-normalize", "-equalize"),
             f"-modulate {self.randint(60, 130)}" + self.pick("", f",{self.randint(0, 150)}"),
@@ -91,7 +94,7 @@ class Dice(random.Random):
             f"-gaussian-blur {gaussian}",
             f"-sharpen {gaussian}",
             f"-unsharp {gaussian}" + self.pick("", "+0.7", "+1.2+0.02"),
-            f"-median {self.pick(1, 3, '5x5')}",
+            f"-median {self.pick(1, 2, 3, 4, '5x5', '3x6', '7x1')}",
         )
 
     def resampling(self):
@@ -123,6 +126,9 @@ class Dice(random.Random):
 # ImageMagick's Screen and Difference take no notice of an overlay's alpha.
 OVERLAYS = [f"logo.png -compose {blend}" for blend in ("Over", "Multiply", "DstOver")]
 OVERLAYS += [f"gray.png -compose {blend}" for blend in ("Over", "Screen", "Difference", "Darken", "Lighten")]
+# With opaque images, it keeps to the published formulas for these.
+BLENDS = """Exclusion Overlay Hard_Light ColorDodge ColorBurn LinearDodge LinearBurn LinearLight VividLight PinLight
+MinusSrc MinusDst DivideSrc DivideDst Plus Dst Dst_Over In Out Atop DstIn DstOut DstAtop Xor Copy None""".split()
 KINDS = {
     "framing": (EXACT, lambda d: f"{d.picture()} {d.some(d.framing, 1, 3)} {SHOWN}"),
     "tiles": (EXACT, lambda d: f"{d.picture()} {d.tiles()} {SHOWN}"),
@@ -141,7 +147,17 @@ KINDS = {
         45,
         lambda d: f"( {d.pick('wide.png', 'logo.png')} -repage {d.offset()} ) "
         + d.some(lambda: f"( {d.picture()} -repage {d.offset(20)} )", 0, 3)
-        + f" -background {d.color()} -flatten {SHOWN}",
+        + f" -background {d.color()} {d.pick('-flatten', '-mosaic', '-layers merge')} {SHOWN}",
+    ),
+    "blends": (
+        45,
+        lambda d: f"wide.png {d.pick('', '-alpha set')} ( tall.png {d.pick('', '-alpha set')} ) "
+        f"-compose {d.choice(BLENDS)} -geometry {d.offset(20)} -composite {SHOWN}",
+    ),
+    "canvases": (
+        45,
+        lambda d: f"logo.png -compose {d.pick('Src', 'Dst', 'DstIn', 'DstOut', 'DstOver', 'Multiply', 'Clear')} "
+        f"-background teal {d.pick('-extent 70x60-4-5', '-border 3', '-repage 70x60+4+5 -flatten')} +repage {SHOWN}",
     ),
     "composite": (
         NEAR,

@@ -29,13 +29,15 @@ def among_pictures(in_empty_folder_with_no_server, monkeypatch):
         ("out.pdf", "pdf"),
         ("txt:-", "txt"),
         ("-resize 9y9 out.png", "9y9"),
-        ("-filter Sinc out.png", "Sinc"),
+        ("-filter Blurry out.png", "Blurry"),
         ("-modulate 100,100,50 out.png", "hue"),
         ("-define filter:support=2 -resize 9 out.png", "filter:support"),
         ("-format '%[pixel:p{w,2}]' info:", "pixel:p{w,2}"),
-        ("-median 4 out.png", "odd"),
-        ("-alpha off -alpha on out.png", "turned off"),
-        ("-define jpeg:extent=9kb out.jpg", "jpeg:extent"),
+        ("-median 100 out.png", "4096 pixels"),
+        ("-alpha deactivate -alpha activate out.png", "turned off"),
+        ("-define jpeg:q-table=a.xml out.jpg", "jpeg:q-table"),
+        ("+clone -compose Bumpmap -composite out.png", "Bumpmap"),
+        ("-compose CopyAlpha -extent 9x9 out.png", "only for -composite"),
         ("-define webp:speed=9 out.webp", "webp:speed"),
         ("-format '%[fx:w]' info:", "fx:w"),
         ("-annotate +0+0 @notes.txt out.png", "no text from a file"),
@@ -62,6 +64,7 @@ def test_a_word_is_refused_by_name_before_anything_is_written(cpu, words, named)
         ("mogrify -flip wide.png -draw x tall.png", "-draw"),
         ("mogrify -path nowhere wide.png", "nowhere"),
         ("mogrify -format pdf wide.png", "pdf"),
+        ("-limit width 90 wide.png out.png", "-limit Width"),
         ("anim.gif[9] out.png", "no such image"),
         ("wide.png missing.png out.png", "missing.png"),
         ("wide.png -composite out.png", "two images"),
@@ -101,6 +104,25 @@ def test_mogrify_takes_a_files_name_as_it_is(cpu):
 def test_colors_leaves_that_many(cpu, name):
     assert cpu("magick", name, "-colors", 8, "-write", "few.tif", "-format", "%k", "info:") == b"8"
     assert len(Image.open("few.tif").getcolors()) == 8
+
+
+def test_jpeg_extent_finds_the_highest_quality_that_fits(cpu):
+    def encoded(*words):
+        return cpu("magick", "photo.jpg", "-define", "jpeg:optimize-coding=true", *words, "jpg:-")
+
+    by_quality = [encoded("-quality", quality) for quality in (60, 61)]
+    assert encoded("-define", f"jpeg:extent={len(by_quality[1]) - 1}B") == by_quality[0]
+    assert encoded("-define", "jpeg:extent=1MB", "-quality", 61) == by_quality[1]
+
+
+def test_png_chunks_are_left_out_by_name(cpu):
+    def chunks(define):
+        data = cpu("magick", "photo.jpg", "-density", 90, "-define", f"png:{define}", "png:-")
+        return {name for name in ("eXIf", "pHYs") if name.encode() in data}
+
+    assert chunks("exclude-chunk=date,time") == {"eXIf", "pHYs"}
+    assert chunks("exclude-chunk=exif") == chunks("include-chunk=pHYs") == {"pHYs"}
+    assert chunks("exclude-chunk=all") == chunks("include-chunk=none") == set()
 
 
 def test_a_pipe_keeps_its_format(cpu):

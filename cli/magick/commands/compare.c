@@ -4,13 +4,17 @@
 #include <stdio.h>
 
 #include "cli/magick/commands/convert.h"
+#include "cli/magick/images/blend.h"
 #include "cli/magick/images/evaluate.h"
+#include "ops/color/threshold.h"
 #include "ops/engine/planner.h"
 #include "ops/measure/compare.h"
 #include "ops/measure/compare/diff.h"
 
 /* ImageMagick's figure for equal images. */
 #define BEST_PSNR 120.
+
+enum { MARKS_OPACITY = 80 };
 
 typedef struct {
     int metric;
@@ -50,11 +54,18 @@ static CompareParams params_for(const Style *style) {
 
 static Status plan_differences(Plan *plan, const Action *action, Error *error) {
     CompareParams params = params_for(&action->style);
-    return plan_add(plan, (Step){&diff_op, &params, action->overlay}, error);
+    TRY(plan_add(plan, (Step){&diff_op, &params, action->overlay}, error));
+    if (action->style.compose == BLEND_OVER) return STATUS_OK;
+    /* Only the marks are left: red, and white for what was faded. */
+    TRY(plan_add(plan, (Step){&threshold_op, &(ThresholdParams){{THRESHOLD_PERCENT, 50}, .k = NAN}}, error));
+    return plan_fade(plan, MARKS_OPACITY, error);
 }
 
 Status run_compare(Session *session, const Script *script, bool *differs, Error *error) {
     const Action *output = output_action(script);
+    int compose = output->style.compose;
+    if (compose != BLEND_OVER && compose != BLEND_SRC && compose != COMPOSE_COPY)
+        return FAIL_USAGE(error, "gpuimg supports compare with -compose Over or Src");
     TRY(prepare_list(session, script, error));
     ImageList list = current_list(session);
     if (list.count != 2) return FAIL(error, "compare needs two images, and has %d", (int)list.count);

@@ -92,10 +92,11 @@ static Status write_result(FileLoop *loop, const Style *style, Error *error) {
         TRY(choose_output_format(&output.file, extension, strlen(extension), error));
     bool stays_lazy = list.count == 1 && is_in_file(list.at) && source->page == 0 &&
                       source->path == source->name && session->operands.size == 0;
-    if (!stays_lazy) return write_list(session, &output, error);
-    Batch wanted = {.template = replaces ? NULL : result_name(session, source, style, true)};
+    Encoding encoding;
+    TRY(choose_encoding(list.at, &output.file, style, &encoding, error));
+    if (!stays_lazy || has_size_limit(&encoding)) return write_list(session, &output, error);
+    Batch wanted = {encoding, replaces ? NULL : result_name(session, source, style, true)};
     if (!replaces && !wanted.template) return FAIL_MEMORY(error);
-    TRY(choose_encoding(list.at, &output.file, style, &wanted.encoding, error));
     return join_batch(loop, wanted, list.at, error);
 }
 

@@ -25,13 +25,17 @@ static Status plan_on_background(Plan *plan, const Action *action, Error *error)
 static Status make_tiles(Session *session, const Action *output, const Geometry *geometry, Error *error) {
     Action shrink = resampling_action(output, geometry, RESAMPLE_THUMBNAIL);
     Action underlay = {.plan = plan_on_background, .style = output->style};
+    Action border = {.plan = plan_border, .style = output->style, .geometry = output->style.border};
     TRY(perform(session, &shrink, error));
+    if (border.geometry.is_given) TRY(perform(session, &border, error));
     TRY(perform(session, &underlay, error));
     return hold_images(session, current_list(session), error);
 }
 
 static MontageParams plan_layout(const Style *style, const Geometry *geometry, ImageList tiles) {
     Size grid = typed_size(&style->tile), cell = typed_size(geometry), largest = largest_size(tiles.at->held);
+    Size margins = margin_size(&style->border, cell);
+    cell = (Size){cell.width + 2 * margins.width, cell.height + 2 * margins.height};
     grid = (Size){min64(grid.width, MAX_TILES_ON_A_SIDE), min64(grid.height, MAX_TILES_ON_A_SIDE)};
     if (grid.width == 0)
         grid.width = ceil_div(tiles.count, grid.height ? grid.height : (int64_t)sqrt((double)tiles.count));

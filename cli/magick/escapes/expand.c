@@ -28,9 +28,10 @@ static Status print_property(Subject *subject, char letter, const char *name, By
 }
 
 static Status print_named(Subject *subject, const char *name, Bytes *out, Error *error) {
-    static const char exif[] = "exif:", pixel[] = "pixel:";
-    if (strncasecmp(name, pixel, strlen(pixel)) == 0)
-        return print_pixel(subject, name + strlen(pixel), out, error);
+    static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:";
+    bool in_hex = strncasecmp(name, hex, strlen(hex)) == 0;
+    if (in_hex || strncasecmp(name, pixel, strlen(pixel)) == 0)
+        return print_pixel(subject, strchr(name, ':') + 1, in_hex, out, error);
     if (strncasecmp(name, exif, strlen(exif)) != 0)
         return print_property(subject, strlen(name) == 1 ? name[0] : '\0', name, out, error);
     if (!subject) return STATUS_OK;

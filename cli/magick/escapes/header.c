@@ -129,7 +129,11 @@ static Status print_metadata(Subject *subject, int key, Bytes *out, Error *error
 }
 
 const Property header_properties[] = {
-    {"fdeti", NULL, print_name, "The file's name, its folder, extension and stem, and its whole path."},
+    {"f", NULL, print_name, "The file's name, its folder, extension and stem, and its whole path."},
+    {"d", "directory", print_name},
+    {"e", "extension", print_name},
+    {"t", "basename", print_name},
+    {"i", "input", print_name},
     {"M", NULL, print_name, "The name as it was typed."},
     {"m", "magick", print_name, "The format."},
     {"l", "label", print_name, "The label."},
@@ -141,7 +145,7 @@ const Property header_properties[] = {
     {"w", "width", print_geometry, "The size."},
     {"h", "height", print_geometry},
     {"G", NULL, print_geometry, "The size in the file."},
-    {"gPOWHXY", NULL, print_geometry, "The virtual canvas and the offset on it, whole and in parts."},
+    {"PgOWHXY", "page", print_geometry, "The virtual canvas and the offset on it, whole and in parts."},
     {"z", "depth", print_layout, "Bits in a sample."},
     {"Ar", NULL, print_layout, "Whether it has alpha; its class and colour space."},
     {"", "colorspace", print_layout, "Gray or sRGB, without and with the channels.", KEY_COLORSPACE},

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/palette/reduce.h"
+#include "cli/magick/images/content.h"
+#include "formats/palette/quantize.h"
 #include "ops/core/pixels.h"
 #include "ops/core/tally.h"
 #include "ops/engine/operand.h"
@@ -53,38 +54,25 @@ static Status print_statistic(Subject *subject, int key, Bytes *out, Error *erro
 }
 
 static Status print_color_count(Subject *subject, int key, Bytes *out, Error *error) {
-    ListedImage *image = subject->image;
     int64_t count = 0;
-    TRY(hold_image(subject->session, image, error));
-    TRY(count_colors(&operand_image(image->held, image->index)->shape,
-                     operand_pixels(image->held, image->index), &count, error));
+    TRY(count_image_colors(subject->session, subject->image, &count, error));
     bytes_printf(out, "%" PRId64, count);
     return STATUS_OK;
 }
 
 static Status print_type(Subject *subject, int key, Bytes *out, Error *error) {
     ListedImage *image = subject->image;
-    TRY(hold_image(subject->session, image, error));
-    const Shape *shape = &operand_image(image->held, image->index)->shape;
-    const uint8_t *pixels = operand_pixels(image->held, image->index);
-    if (!is_picture(shape)) return FAIL(error, "an image of %s has no such type", shape_type_name(shape));
+    Content content;
     int64_t count = 0;
-    TRY(count_colors(shape, pixels, &count, error));
-    bool is_gray = true, is_bilevel = true, wide = shape->type == SAMPLE_U16;
-    for (int64_t i = 0; is_gray && i < row_samples(shape) * shape->height; i += shape->channels) {
-        uint32_t first = get_sample(pixels, i, wide);
-        is_bilevel &= first == 0 || first == shape->maxval;
-        for (int c = 1; c < color_channels(shape); c++)
-            is_gray &= get_sample(pixels, i + c, wide) == first;
-    }
-    if (is_gray && is_bilevel)
-        bytes_printf(out, "Bilevel");
-    else
-        bytes_printf(out, "%s%s",
-                     is_gray                       ? "Grayscale"
-                     : count <= MAX_PALETTE_COLORS ? "Palette"
-                                                   : "TrueColor",
-                     has_alpha(shape) ? "Alpha" : "");
+    TRY(examine_image(subject->session, image, &content, error));
+    if (!content.is_gray) TRY(count_image_colors(subject->session, image, &count, error));
+    bytes_printf(out, content.is_bilevel            ? "Bilevel"
+                      : content.is_gray             ? "Grayscale"
+                      : count <= MAX_PALETTE_COLORS ? "Palette"
+                                                    : "TrueColor");
+    /* ImageMagick keeps the type that an operator has given, whatever alpha there is. */
+    bool hides_alpha = content.is_bilevel || (content.is_gray && image->was_made_gray);
+    if (has_alpha(&operand_image(image->held, image->index)->shape) && !hides_alpha) bytes_printf(out, "Alpha");
     return STATUS_OK;
 }
 
@@ -93,7 +81,7 @@ static bool scan_coordinate(const char **text, char end, int64_t *value) {
     return scan_whole_number(text, value) && *(*text)++ == end;
 }
 
-static bool parse_place(const char *text, Offset *at) {
+static bool read_pixel_place(const char *text, Offset *at) {
     if (strcmp(text, "u") == 0 || strcmp(text, "s") == 0) return true;
     if (strncmp(text, "u.", 2) == 0 || strncmp(text, "s.", 2) == 0) text += 2;
     if (strncmp(text, "p{", 2) != 0) return false;
@@ -101,10 +89,21 @@ static bool parse_place(const char *text, Offset *at) {
     return scan_coordinate(&text, ',', &at->x) && scan_coordinate(&text, '}', &at->y) && !*text;
 }
 
-Status print_pixel(Subject *subject, const char *place, Bytes *out, Error *error) {
+/* Gray is shown as RGB, and xc: has 16 bits. */
+static void print_hex(const Subject *subject, const Shape *shape, const double *shares, Bytes *out) {
+    int64_t depth = subject->style->depth;
+    bool wide = depth != UNSET ? depth > 8 : shape->maxval > UINT8_MAX || !subject->image->source->path;
+    int colors = color_channels(shape);
+    for (int c = 0; c < 3 + has_alpha(shape); c++)
+        bytes_printf(out, wide ? "%04X" : "%02X",
+                     (unsigned)(shares[c < 3 ? c % colors : colors] * (wide ? UINT16_MAX : UINT8_MAX) + .5));
+}
+
+Status print_pixel(Subject *subject, const char *place, bool in_hex, Bytes *out, Error *error) {
     Offset at = {0, 0};
-    if (!parse_place(place, &at))
-        return FAIL_USAGE(error, "gpuimg does not support the escape %%[pixel:%s]", place);
+    if (!read_pixel_place(place, &at))
+        return FAIL_USAGE(error, "gpuimg does not support the escape %%[%s:%s]", in_hex ? "hex" : "pixel",
+                          place);
     if (!subject) return STATUS_OK;
     /* The name u stands for the list's first image. */
     ListedImage *image = subject->image - (place[0] == 'u' ? subject->index : 0);
@@ -122,8 +121,13 @@ Status print_pixel(Subject *subject, const char *place, Bytes *out, Error *error
         shares[c] = (double)sample / shape->maxval;
         fits_bytes &= c == colors || sample * UINT8_MAX % shape->maxval == 0;
     }
-    /* ImageMagick does not show the colour of a clear pixel. */
-    if (has_alpha(shape) && shares[colors] == 0) memset(shares, 0, sizeof shares), fits_bytes = true;
+    /* ImageMagick interpolates at p{X,Y}, which loses the colour of a clear pixel. */
+    if (strchr(place, '{') && has_alpha(shape) && shares[colors] == 0)
+        memset(shares, 0, sizeof shares), fits_bytes = true;
+    if (in_hex) {
+        print_hex(subject, shape, shares, out);
+        return STATUS_OK;
+    }
     bytes_printf(out, "%s%s", colors == 1 ? "gray" : "srgb", has_alpha(shape) ? "a" : "");
     for (int c = 0; c < colors; c++)
         bytes_printf(out, "%c%.6g%s", c ? ',' : '(', shares[c] * (fits_bytes ? UINT8_MAX : 100),

@@ -1,5 +1,6 @@
 #include "cli/magick/images/compose.h"
 
+#include "cli/magick/images/blend.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/values/color.h"
@@ -11,6 +12,7 @@
 
 static Offset place_overlay(const Action *action, Size image, Size overlay) {
     const Geometry *geometry = &action->geometry;
+    if (action->style.tiles_overlay) return (Offset){0, 0};
     /* For the operator, unlike the command, gravity places the geometry's box even if the overlay is smaller.
      */
     if (geometry->has_width && geometry->has_height && !geometry->is_percent && action->role == ROLE_OPERATOR)
@@ -22,23 +24,8 @@ static Size overlay_size(const Action *action) {
     return size_of(&operand_image(action->overlay, 0)->shape);
 }
 
-Status plan_mixing(Plan *plan, Step step, Error *error) {
-    Bytes profile = plan->metadata.icc;
-    int colors = color_channels(&plan->shape);
-    plan->metadata.icc = (Bytes){0};
-    Status status = plan_add(plan, step, error);
-    if (color_channels(&plan->shape) != colors) bytes_free(&profile);
-    plan->metadata.icc = profile;
-    return status;
-}
-
 static Status plan_overlay(Plan *plan, const Action *action, Error *error) {
-    const Style *style = &action->style;
-    bool dissolves = style->compose == COMPOSE_DISSOLVE;
-    CompositeParams params = {.offset = place_overlay(action, size_of(&plan->shape), overlay_size(action)),
-                              .blend = dissolves ? BLEND_OVER : (Blend)style->compose,
-                              .opacity = dissolves ? style->defines.dissolve : 100};
-    return plan_mixing(plan, (Step){&composite_op, &params, action->overlay}, error);
+    return plan_blend(plan, action, place_overlay(action, size_of(&plan->shape), overlay_size(action)), error);
 }
 
 static Status plan_without_profile(Plan *plan, const Action *action, Error *error) {
@@ -46,10 +33,33 @@ static Status plan_without_profile(Plan *plan, const Action *action, Error *erro
     return STATUS_OK;
 }
 
-static Status lay_on(Session *session, ListedImage *below, ListedImage *overlay, Action action, Error *error) {
+static Status hold_as_overlay(Session *session, ListedImage *overlay, Error *error) {
     static const Action drop_profile = {.plan = plan_without_profile, .effect = SETS_METADATA};
     TRY(add_action(session, overlay, &drop_profile, error));
-    TRY(hold_images(session, (ImageList){overlay, 1}, error));
+    return hold_images(session, (ImageList){overlay, 1}, error);
+}
+
+Status check_canvas_blend(const Action *action, Error *error) {
+    if (action->style.compose != COMPOSE_AS_ALPHA) return STATUS_OK;
+    return FAIL_USAGE(error,
+                      "gpuimg supports -compose CopyAlpha only for -composite; put -compose Over before it");
+}
+
+Status add_canvas(Session *session, ListedImage *image, const Action *action, Error *error) {
+    int compose = action->style.compose;
+    if (compose == BLEND_OVER || compose == BLEND_SRC || compose == COMPOSE_COPY)
+        return add_action(session, image, action, error);
+    TRY(hold_image(session, image, error));
+    ListedImage overlay = *image;
+    TRY(hold_as_overlay(session, &overlay, error));
+    Action blended = *action;
+    blended.overlay = overlay.held;
+    blended.spares_outside = true;
+    return add_made_action(session, image, blended, error);
+}
+
+static Status lay_on(Session *session, ListedImage *below, ListedImage *overlay, Action action, Error *error) {
+    TRY(hold_as_overlay(session, overlay, error));
     action.plan = plan_overlay;
     action.effect = MIXES_PIXELS;
     action.overlay = overlay->held;
@@ -62,11 +72,6 @@ static Status plan_in_place(Plan *plan, const Action *action, Color around, Erro
     TRY(metadata_copy(&plan->metadata, &operand_image(action->overlay, 0)->metadata, error));
     return plan_on_canvas(plan, &(Action){.style.compose = COMPOSE_COPY}, overlay_size(action), at, around,
                           error);
-}
-
-static Status plan_underneath(Plan *plan, const Action *action, Error *error) {
-    TRY(plan_in_place(plan, action, COLOR_NONE, error));
-    return plan_add(plan, (Step){&composite_op, composite_op.defaults, action->overlay}, error);
 }
 
 enum { KEEPS_UNCOVERED = 1 }; /* the `choice` of a mask that clears nothing beyond its edges */
@@ -109,24 +114,15 @@ static Status merge_with_mask(Session *session, Error *error) {
     return replace_images(session, 0, 2, &merged, 1, error);
 }
 
-/* For the ways to compose in which the second image goes below the first, or becomes its alpha. */
-static Status compose_from_second(Session *session, Action action, Error *error) {
+/* Makes the list's second image the alpha of its first. */
+static Status take_as_alpha(Session *session, Action action, Error *error) {
     ImageList list = current_list(session);
     TRY(hold_images(session, (ImageList){list.at, 1}, error));
-    action.plan = action.style.compose == COMPOSE_UNDER ? plan_underneath : plan_mask;
+    action.plan = plan_mask;
     action.effect = MIXES_PIXELS;
     action.overlay = list.at->held;
     TRY(add_made_action(session, &list.at[1], action, error));
-    if (action.plan == plan_mask) return merge_with_mask(session, error);
-    TRY(hold_image(session, &list.at[1], error));
-    list.at->held = list.at[1].held;
-    list.at->is_indexed = false;
-    return replace_images(session, 1, 1, NULL, 0, error);
-}
-
-Status check_blend(const Action *action, Error *error) {
-    if (action->style.compose != COMPOSE_COPY) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports -compose Copy only for -extent and -border");
+    return merge_with_mask(session, error);
 }
 
 Status add_overlay(Session *session, int64_t index, Action action, Error *error) {
@@ -141,15 +137,13 @@ static Status composite_with_mask(Session *session, const Action *action, Error 
     TRY(replace_images(session, 2, 1, NULL, 0, error));
     TRY(composite_list(session, action, error));
     TRY(add_image(session, mask, error));
-    TRY(compose_from_second(session, (Action){.style.compose = COMPOSE_AS_ALPHA, .choice = KEEPS_UNCOVERED},
-                            error));
+    TRY(take_as_alpha(session, (Action){.choice = KEEPS_UNCOVERED}, error));
     TRY(lay_on(session, &below, current_list(session).at, (Action){0}, error));
     return replace_images(session, 0, 1, &below, 1, error);
 }
 
 Status composite_list(Session *session, const Action *action, Error *error) {
     ImageList list = current_list(session);
-    TRY(check_blend(action, error));
     if (list.count < 2) return FAIL(error, "compositing needs two images");
     if (list.count > 3)
         return FAIL(error, "compositing takes two images and a mask, and has %d", (int)list.count);
@@ -159,7 +153,7 @@ Status composite_list(Session *session, const Action *action, Error *error) {
     if (overlay.geometry.has_width || overlay.geometry.has_height)
         TRY(add_made_action(session, &list.at[1], resampling_action(action, &overlay.geometry, RESAMPLE_RESIZE),
                             error));
-    if (action->style.compose >= COMPOSE_UNDER) return compose_from_second(session, overlay, error);
+    if (action->style.compose == COMPOSE_AS_ALPHA) return take_as_alpha(session, overlay, error);
     TRY(add_overlay(session, 1, overlay, error));
     return replace_images(session, 1, 1, NULL, 0, error);
 }

@@ -3,12 +3,10 @@
 
 #include "cli/magick/images/session.h"
 
-/* Adds a step that lays something without a profile on the image. The image's own is hidden meanwhile, since
- * ImageMagick mixes samples as they are. */
-Status plan_mixing(Plan *plan, Step step, Error *error);
-
-/* Refuses a -compose that is only for a canvas. */
-Status check_blend(const Action *action, Error *error);
+/* Refuses a -compose that cannot lay an image on a canvas. */
+Status check_canvas_blend(const Action *action, Error *error);
+/* As add_action(), for an action that calls plan_on_canvas(). */
+Status add_canvas(Session *session, ListedImage *image, const Action *action, Error *error);
 
 /* Lays image `index` of the list on the first, by the action's geometry and gravity. Both stay in the list. */
 Status add_overlay(Session *session, int64_t index, Action action, Error *error);

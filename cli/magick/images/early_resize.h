@@ -10,4 +10,7 @@ typedef struct {
     ThumbnailParams params;
 } EarlyResize;
 
+/* A resize that it finds also does the work of a jpeg:size before it. */
 EarlyResize find_early_resize(const ListedImage *image);
+/* For two images with the same actions. */
+bool same_early_resize(const EarlyResize *a, const EarlyResize *b);

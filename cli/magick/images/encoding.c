@@ -13,8 +13,9 @@
 #include "ops/color/extract.h"
 #include "ops/color/gray.h"
 #include "ops/engine/planner.h"
+#include "ops/geometry/resize.h"
 
-enum { JPEG_QUALITY = 92, WEBP_QUALITY = 75 };
+enum { JPEG_QUALITY = 92, WEBP_QUALITY = 75, LARGEST_ICON = 256 };
 
 static bool is_format(const Encoding *encoding, const char *name) {
     return encoding->format == write_format_named(name);
@@ -32,7 +33,7 @@ Status choose_encoding(const ListedImage *image, const FileName *name, const Sty
     if (!encoding->format)
         return FAIL(error, "gpuimg cannot write %s; name another format, as in out.png or png:-",
                     source->format_name);
-    encoding->is_bmp3 = name->is_bmp3;
+    encoding->is_bmp3 = name->is_bmp3 || style->defines.is_bmp3;
     /* An image from a JPEG keeps that file's quality and sampling. */
     const JpegChannel *channels = source->metadata.jpeg_channels;
     encoding->quality = style->quality > 0 ? (int)style->quality : jpeg_estimate_quality(channels);
@@ -50,6 +51,10 @@ Status choose_encoding(const ListedImage *image, const FileName *name, const Sty
     return STATUS_OK;
 }
 
+bool has_size_limit(const Encoding *encoding) {
+    return encoding->style->defines.jpeg_extent > 0 && is_format(encoding, "jpeg");
+}
+
 bool same_encoding(const Encoding *a, const Encoding *b) {
     return a->style == b->style && a->format == b->format && a->png.has_palette == b->png.has_palette &&
            a->quality == b->quality &&
@@ -63,8 +68,11 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
         metadata->unit = STATED_BARE;
     apply_density(style, metadata);
     /* ImageMagick drops a profile that the file will not hold, where gpuimg would convert from it. */
-    if (encoding->format->is_srgb || (is_format(encoding, "png") && style->defines.png_is_bare))
-        bytes_free(&metadata->icc);
+    unsigned left_out = is_format(encoding, "png") ? style->defines.png_left_out : 0;
+    if (encoding->format->is_srgb || left_out & CHUNK_PROFILE) bytes_free(&metadata->icc);
+    if (left_out & CHUNK_EXIF) bytes_free(&metadata->exif), metadata->orientation = 0;
+    if (left_out & CHUNK_XMP) bytes_free(&metadata->xmp);
+    if (left_out & CHUNK_DENSITY) metadata->x_dpi = metadata->y_dpi = 0;
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
     if (is_format(encoding, "png") && style->units == UNITS_PER_INCH) {
         metadata->x_dpi = floor((metadata->x_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
@@ -84,6 +92,14 @@ static Status plan_layout(Plan *plan, Shape layout, Error *error) {
     return plan_conform(plan, layout, error);
 }
 
+/* Where gpuimg would pad an icon, ImageMagick stretches it. */
+static Status plan_square(Plan *plan, Error *error) {
+    int64_t side = min64(max64(plan->shape.width, plan->shape.height), 4 * LARGEST_ICON);
+    if (plan->shape.width == plan->shape.height) return STATUS_OK;
+    return plan_add(plan, (Step){&resize_op, &(ResizeParams){{FIT_EXACTLY, {side, side}}, FILTER_LANCZOS}},
+                    error);
+}
+
 static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     const Encoding *encoding = step->params;
     set_metadata(&plan->metadata, encoding);
@@ -92,6 +108,7 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
                            (double)encoding->screen.height};
         TRY(plan_coalesce(plan, &(Action){.geometry = screen}, error));
     }
+    if (is_format(encoding, "ico") && encoding->style->defines.icon_sizes) TRY(plan_square(plan, error));
     DepthParams own_depth = {plan->metadata.maxval_before_linear};
     if (own_depth.maxval) TRY(plan_add(plan, (Step){&depth_op, &own_depth}, error));
     int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
@@ -121,20 +138,20 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         bool is_given;
         GivenOption option;
     } all[] = {
-        {true, {"keep", is_png && defines->png_is_bare ? "tags" : "all"}},
+        {true, {"keep", "all"}},
         {encoding->quality > 0, {"quality", texts->quality}},
         {style->quality == 100 && is_format(encoding, "webp"), {"lossless"}},
         {encoding->sampling, {"subsampling", encoding->sampling}},
         {style->interlace > 0, {"progressive"}},
         {style->interlace > 0, {"interlace"}},
-        {defines->optimizes_jpeg, {"optimize"}},
+        {defines->optimizes_jpeg || defines->jpeg_extent > 0, {"optimize"}},
         {is_png && style->quality > 0, {"effort", texts->effort}},
         {is_png && defines->png_effort, {"effort", defines->png_effort}},
         {encoding->png.has_palette, {"colors", "256"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
         {style->quality > 0, {"jpeg-quality", texts->quality}},
-        {style->compression && strcmp(style->compression, "none") == 0, {"plain"}},
+        {style->writes_plain, {"plain"}},
         {style->loop != UNSET, {"loop", texts->loop}},
         {!encoding->is_bmp3, {"srgb-header"}},
         {defines->webp[0], {"webp", defines->webp}},

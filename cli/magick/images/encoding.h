@@ -17,6 +17,8 @@ typedef struct {
 /* `name` gives the format, or else the image's own file does. */
 Status choose_encoding(const ListedImage *image, const FileName *name, const Style *style, Encoding *encoding,
                        Error *error);
+/* True if jpeg:extent applies, so that the quality is still to be found. */
+bool has_size_limit(const Encoding *encoding);
 bool same_encoding(const Encoding *a, const Encoding *b);
 
 /* Writes images that are alike, as evaluate.h has it. */

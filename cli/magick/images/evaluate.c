@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/magick/images/early_resize.h"
+#include "cli/magick/images/reshape.h"
 #include "cli/magick/images/steps.h"
 #include "ops/engine/operand.h"
 #include "ops/measure/info.h"
@@ -15,6 +16,7 @@ Status add_action(Session *session, ListedImage *image, const Action *action, Er
     Link link = {image->chain, action, image->chain ? image->chain->length + 1 : 1};
     image->chain = session_copy(session, &link, sizeof link);
     if (action->effect == MIXES_PIXELS) image->is_indexed = false;
+    image->was_made_gray |= action->makes_gray;
     return image->chain ? STATUS_OK : FAIL_MEMORY(error);
 }
 
@@ -33,11 +35,19 @@ Status perform(Session *session, const Action *action, Error *error) {
     return STATUS_OK;
 }
 
+/* Each file has its own copy of a jpeg:size. */
+static bool same_action(const Action *a, const Action *b) {
+    const Geometry *one = &a->style.defines.jpeg_size, *other = &b->style.defines.jpeg_size;
+    return a == b || (a->plan == plan_size_hint && b->plan == plan_size_hint && one->width == other->width &&
+                      one->height == other->height);
+}
+
 bool need_same_work(const ListedImage *a, const ListedImage *b) {
     const Link *one = a->chain, *other = b->chain;
-    for (; one && other && one->action == other->action; other = other->before)
+    for (; one && other && same_action(one->action, other->action); other = other->before)
         one = one->before;
-    return one == other && find_early_resize(a).link_number == find_early_resize(b).link_number;
+    EarlyResize early = find_early_resize(a), other_early = find_early_resize(b);
+    return one == other && same_early_resize(&early, &other_early);
 }
 
 static bool is_next_page(const ListedImage *a, const ListedImage *b) {
@@ -80,7 +90,7 @@ static Status add_origin(Recipe *recipe, ImageList alike, const EarlyResize *ear
 static Status add_chain(Recipe *recipe, const Link *link, int left_out, int *node, Error *error) {
     if (!link) return STATUS_OK;
     TRY(add_chain(recipe, link->before, left_out, node, error));
-    if (link->length == left_out) return STATUS_OK;
+    if (link->length == left_out || (left_out && link->action->plan == plan_size_hint)) return STATUS_OK;
     return add_step(recipe, (Step){&action_op, link->action}, link->action->style.background, node, error);
 }
 

@@ -92,6 +92,8 @@ static Status add_input(Session *session, ListedImage image, const Action *actio
     if (style->delay_ms != UNSET)
         TRY(add_made_action(session, &image,
                             (Action){.plan = plan_delay, .effect = SETS_METADATA, .style = *style}, error));
+    if (style->defines.jpeg_size.width > 0 && strcmp(image.source->format_name, "jpeg") == 0)
+        TRY(add_made_action(session, &image, (Action){.plan = plan_size_hint, .style = *style}, error));
     if (style->label) TRY(expand_for_image(session, &image, style->label, style, &image.label, error));
     Action selection = resampling_action(action, geometry, RESAMPLE_RESIZE);
     if (geometry->has_offset) {
@@ -112,6 +114,10 @@ static Status add_pages(Session *session, const Action *action, const Bytes *sou
         const Source *source =
             session_copy(session, (Source *)sources->data + ((int64_t *)pages->data)[i], sizeof *source);
         if (!source) return FAIL_MEMORY(error);
+        Size limit = action->style.largest_input;
+        if ((limit.width && source->shape.width > limit.width) ||
+            (limit.height && source->shape.height > limit.height))
+            return FAIL(error, "it is larger than -limit Width or Height allows");
         bool is_indexed = strcmp(source->format_name, "png") == 0 && color_channels(&source->shape) == 3 &&
                           source->metadata.palette_size > 0;
         TRY(add_input(session, (ListedImage){source, .scene = source->page, .is_indexed = is_indexed}, action,
@@ -138,7 +144,6 @@ static Status read_file(void *context, const Action *action, Error *error) {
 
 static Status make_canvas(Session *session, const Action *action, Error *error) {
     Size size = typed_size(&action->style.size);
-    if (!action->style.size.has_separator) size.height = size.width;
     InitParams params = {{max64(size.width, 1), max64(size.height, 1)}, -1, action->file.color, UINT8_MAX};
     Source source = {action->name, action->file.path, .format_name = "xc"};
     ListedImage image = {session_copy(session, &source, sizeof source), &init_op,

@@ -1,5 +1,8 @@
 #include "cli/magick/images/reshape.h"
 
+#include <math.h>
+
+#include "cli/magick/images/blend.h"
 #include "cli/magick/images/steps.h"
 #include "cli/magick/values/color.h"
 #include "cli/show/messages.h"
@@ -28,6 +31,22 @@ Status plan_resampling_action(Plan *plan, const Action *action, Error *error) {
     TRY(plan_add(plan, (Step){&resize_op, &(ResizeParams){{FIT_EXACTLY, size}, filter}}, error));
     scale_page(plan, before);
     return STATUS_OK;
+}
+
+/* The decoder scales by eighths, up to twice the size. */
+Size hinted_size(const Action *hint, Size image) {
+    const Geometry *asked = &hint->style.defines.jpeg_size;
+    double down = asked->has_height ? asked->height : asked->width;
+    double share = fmax(asked->width / (double)image.width, down / (double)image.height);
+    int64_t eighths = clamp64((int64_t)(8 * share + .5), 1, 16);
+    return (Size){ceil_div(image.width * eighths, 8), ceil_div(image.height * eighths, 8)};
+}
+
+Status plan_size_hint(Plan *plan, const Action *action, Error *error) {
+    Size size = hinted_size(action, size_of(&plan->shape));
+    ResizeParams params = {{FIT_EXACTLY, size}, size.width > plan->shape.width ? FILTER_LANCZOS : FILTER_AREA};
+    plan->metadata.page = (Rectangle){size};
+    return plan_add(plan, (Step){&resize_op, &params}, error);
 }
 
 Action resampling_action(const Action *model, const Geometry *geometry, int method) {
@@ -76,11 +95,24 @@ Status plan_crop_action(Plan *plan, const Action *action, Error *error) {
 }
 
 Status plan_on_canvas(Plan *plan, const Action *action, Size size, Offset at, Color color, Error *error) {
-    if (action->style.compose != COMPOSE_COPY)
+    if (!action->overlay && action->style.compose != COMPOSE_COPY && action->style.compose != BLEND_SRC)
         return plan_add(plan, (Step){&extent_op, &(ExtentParams){{size, {-at.x, -at.y}}, .color = color}},
                         error);
     TRY(plan_conform(plan, shape_for_color(plan->shape, color), error));
-    return plan_add(plan, (Step){&canvas_op, &(CanvasParams){size, at, color}}, error);
+    if (!action->overlay) return plan_add(plan, (Step){&canvas_op, &(CanvasParams){size, at, color}}, error);
+    /* An image that lies beyond the canvas leaves it blank. */
+    TRY(plan_add(plan, (Step){&canvas_op, &(CanvasParams){size, {size.width, size.height}, color}}, error));
+    return plan_blend(plan, action, at, error);
+}
+
+Status plan_border(Plan *plan, const Action *action, Error *error) {
+    Size image = size_of(&plan->shape), margins = margin_size(&action->geometry, image);
+    Size *canvas = &plan->metadata.page.size;
+    if (canvas->width) canvas->width += 2 * margins.width;
+    if (canvas->height) canvas->height += 2 * margins.height;
+    return plan_on_canvas(plan, action,
+                          (Size){image.width + 2 * margins.width, image.height + 2 * margins.height},
+                          (Offset){margins.width, margins.height}, action->style.border_color, error);
 }
 
 Status plan_coalesce(Plan *plan, const Action *action, Error *error) {

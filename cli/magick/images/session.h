@@ -48,6 +48,7 @@ typedef struct {
     const char *label;
     const Geometry *placement; /* for -composite, or NULL */
     bool is_indexed;           /* its colours are those of a palette, which a PNG keeps */
+    bool was_made_gray;
 } ListedImage;
 
 /* Is shown a report while its stage exists. */

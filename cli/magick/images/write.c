@@ -1,7 +1,11 @@
 #include "cli/magick/images/write.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/images/encoding.h"
@@ -30,6 +34,34 @@ static Status find_screen(Session *session, const ListedImage *first, Size *scre
     return status;
 }
 
+/* Encodes the image into a file in memory, only to learn its size. */
+static Status measure_file(Session *session, ImageList image, const Encoding *encoding, int64_t *size,
+                           Error *error) {
+    int fd = memfd_create("trial", MFD_CLOEXEC);
+    if (fd < 0) return FAIL(error, "cannot try a quality in memory: %s", strerror(errno));
+    char path[32];
+    snprintf(path, sizeof path, STREAM_PATH "%d", fd);
+    Status status = encode_images(session, image, encoding, NAMED_BY_PATH, path, error);
+    *size = lseek(fd, 0, SEEK_END);
+    close(fd);
+    return status;
+}
+
+/* Finds the highest quality, up to -quality, whose file fits in jpeg:extent, or else the lowest of all. */
+static Status fit_quality(Session *session, ImageList image, Encoding *encoding, Error *error) {
+    const Style *style = encoding->style;
+    int fitting = 1, too_high = style->quality > 0 ? (int)style->quality + 1 : 101;
+    TRY(hold_images(session, image, error));
+    while (fitting + 1 < too_high) {
+        int64_t size = 0;
+        encoding->quality = (fitting + too_high) / 2;
+        TRY(measure_file(session, image, encoding, &size, error));
+        *((double)size <= style->defines.jpeg_extent ? &fitting : &too_high) = encoding->quality;
+    }
+    encoding->quality = fitting;
+    return STATUS_OK;
+}
+
 static Status write_file(Session *session, ImageList list, const Action *action, const char *path,
                          Error *error) {
     Encoding encoding;
@@ -38,6 +70,7 @@ static Status write_file(Session *session, ImageList list, const Action *action,
     if (count_alike(list, true) < list.count) TRY(hold_images(session, list, error));
     encoding.is_animation = list.count > 1 && option_named(encoding.format->options, "delay");
     if (encoding.is_animation) TRY(find_screen(session, list.at, &encoding.screen, error));
+    if (has_size_limit(&encoding)) TRY(fit_quality(session, list, &encoding, error));
     return encode_images(session, list, &encoding, NAMED_BY_PATH, path, error);
 }
 

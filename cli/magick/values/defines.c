@@ -1,10 +1,10 @@
 #include "cli/magick/values/defines.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "cli/magick/values/geometry.h"
 #include "formats/webp/webp_settings.h"
 
 #define CHOICES(...) (&(Option){.choices = (const char *const[]){__VA_ARGS__, NULL}})
@@ -26,18 +26,29 @@ Status parse_png_name(const Option *option, const char *text, void *field, Error
     return STATUS_OK;
 }
 
-Status parse_dissolve(const Option *option, const char *text, void *field, Error *error) {
-    Numbers numbers;
-    if (parse_numbers(&(Option){.value = "P", .max = 2}, text, &numbers, error) != STATUS_OK ||
-        numbers.at[0] < 0 || numbers.at[0] > 100 || number_or(&numbers, 1, 100) != 100)
-        return FAIL_USAGE(error, "expected the overlay's percentage, from 0 to 100; the image below keeps 100");
-    *(double *)field = numbers.at[0];
+Status parse_shares(const Option *option, const char *text, void *field, Error *error) {
+    Numbers *shares = field;
+    if (parse_numbers(&(Option){.value = "P", .max = 2}, text, shares, error) == STATUS_OK &&
+        shares->at[0] >= 0 && shares->at[0] <= 200 && shares->at[1] >= 0 && shares->at[1] <= 100)
+        return STATUS_OK;
+    return FAIL_USAGE(error,
+                      "expected the overlay's percentage, up to 200, and perhaps that of the image below, "
+                      "up to 100, as in 30 or 30x70");
+}
+
+Status parse_amount(const Option *option, const char *text, void *field, Error *error) {
+    double *amount = field;
+    if (!scan_real(&text, amount) || *amount < 0)
+        return FAIL_USAGE(error, "expected an amount such as 4 or 512KiB");
+    const char *prefixes = "KMGT", *prefix = *text ? strchr(prefixes, *text & ~' ') : NULL;
+    if (prefix) *amount *= pow(text[1] == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1));
     return STATUS_OK;
 }
 
 static Status parse_truth(const Option *option, const char *text, void *field, Error *error) {
     int index = 0;
-    TRY(parse_choice(CHOICES("true", "false", "on", "off", "yes", "no", "1", "0"), text, &index, error));
+    TRY(parse_choice(CHOICES("true", "false", "on", "off", "yes", "no", "1", "0"), *text ? text : "true",
+                     &index, error));
     *(bool *)field = index % 2 == 0;
     return STATUS_OK;
 }
@@ -63,17 +74,29 @@ static Status parse_bit_depth(const Option *option, const char *text, void *fiel
     return STATUS_OK;
 }
 
-/* The chunks other than "all" are ones that gpuimg never writes. */
+/* Stores the chunks that a list names, or for the option's `min` of 1 those that it leaves out. */
 static Status parse_chunks(const Option *option, const char *text, void *field, Error *error) {
+    /* gpuimg never writes the others. */
+    static const unsigned written[] = {ALL_CHUNKS, CHUNK_PROFILE, CHUNK_EXIF, CHUNK_XMP, CHUNK_DENSITY};
+    unsigned listed = 0;
     for (; *text; text += strspn(text, ", ")) {
         char name[8];
         int length = (int)strcspn(text, ", "), index = 0;
         snprintf(name, sizeof name, "%.*s", length, text);
-        TRY(parse_choice(CHOICES("all", "date", "time", "bKGD", "cHRM", "gAMA", "sRGB", "tEXt", "zTXt", "caNv"),
+        TRY(parse_choice(CHOICES("all", "iCCP", "eXIf", "iTXt", "pHYs", "none", "date", "time", "bKGD", "cHRM",
+                                 "gAMA", "sRGB", "tEXt", "zTXt", "zCCP", "caNv", "oFFs", "vpAg"),
                          name, &index, error));
-        *(bool *)field |= index == 0;
+        if (index < (int)COUNT_OF(written)) listed |= written[index];
         text += length;
     }
+    *(unsigned *)field = option->min != 0 ? ALL_CHUNKS & ~listed : listed;
+    return STATUS_OK;
+}
+
+static Status parse_bmp_version(const Option *option, const char *text, void *field, Error *error) {
+    int index = 0;
+    TRY(parse_choice(CHOICES("bmp3", "bmp4"), text, &index, error));
+    *(bool *)field = index == 0;
     return STATUS_OK;
 }
 
@@ -96,32 +119,37 @@ static Status parse_hint(const Option *option, const char *text, void *field, Er
 #define FIELD(name) offsetof(Defines, name)
 
 const Option define_keys[] = {
-    {"jpeg:size", 0, "WxH", parse_hint,
-     .help = "A hint that gpuimg does not need: it shrinks while decoding whenever a resize comes first."},
+    {"jpeg:size", 0, "WxH", parse_geometry, FIELD(jpeg_size),
+     .help = "Reads a JPEG at about that size, in eighths of its own. gpuimg is as fast without it."},
+    {"jpeg:extent", 0, "SIZE", parse_amount, FIELD(jpeg_extent),
+     .help = "The highest quality, up to `-quality`, whose file is no larger, as in 300KB."},
     {"jpeg:optimize-coding", 0, "BOOL", parse_truth, FIELD(optimizes_jpeg),
      .help = "The same pixels in a smaller file. It is off by default, and on in ImageMagick."},
     {"jpeg:sampling-factor", 0, "FACTORS", parse_sampling, FIELD(jpeg_sampling),
      .help = "As `-sampling-factor`."},
-    {"jpeg:dct-method", 0, "METHOD", parse_hint, .help = "A hint: the exact integer method is always used."},
-    {"jpeg:fancy-upsampling", 0, "BOOL", parse_hint, .help = "A hint: chroma is always interpolated."},
+    {"jpeg:dct-method", 0, "METHOD", parse_hint, .help = "No effect: the exact integer method is always used."},
+    {"jpeg:fancy-upsampling", 0, "BOOL", parse_hint, .help = "No effect: chroma is always interpolated."},
     {"png:compression-level", 0, "0..9", parse_digit, FIELD(png_effort), .help = "As gpuimg's `--effort`."},
-    {"png:compression-filter", 0, "N", parse_hint, .help = "A hint: the filter follows from the level."},
-    {"png:compression-strategy", 0, "N", parse_hint, .help = "A hint: the strategy follows from the level."},
+    {"png:compression-filter", 0, "N", parse_hint, .help = "No effect: the filter follows from the level."},
+    {"png:compression-strategy", 0, "N", parse_hint, .help = "No effect: the strategy follows from the level."},
     {"png:color-type", 0, "0|2|3|4|6", parse_color_type, FIELD(png),
      .help = "Gray, RGB, a palette, gray with alpha, or RGBA."},
     {"png:bit-depth", 0, "1|2|4|8|16", parse_bit_depth, FIELD(png.bits), .help = "Bits in a sample."},
     {"png:format", 0, "NAME", parse_png_name, FIELD(png), .help = "png8, png24, png32, png48 or png64."},
-    {"png:exclude-chunk", 0, "LIST", parse_chunks, FIELD(png_is_bare),
-     .help = "`all` leaves out the metadata. Dates, text, gamma and background are never written."},
-    {"png:exclude-chunks", 0, "LIST", parse_chunks, FIELD(png_is_bare), .help = "The same."},
+    {"png:preserve-colormap", 0, "BOOL", parse_hint, .help = "No effect: a palette's order is gpuimg's."},
+    {"png:exclude-chunk", 0, "LIST", parse_chunks, FIELD(png_left_out),
+     .help = "iCCP, eXIf, iTXt (XMP), pHYs or all. Dates, text, gamma and background are never written."},
+    {"png:exclude-chunks", 0, "LIST", parse_chunks, FIELD(png_left_out), .help = "The same."},
+    {"png:include-chunk", 0, "LIST", parse_chunks, FIELD(png_left_out), 1, .help = "Only these, or none."},
+    {"bmp:format", 0, "bmp3|bmp4", parse_bmp_version, FIELD(is_bmp3), .help = "The header's version."},
     {"webp:NAME", 0, "VALUE", parse_hint,
      .help = "A setting of libwebp, such as lossless, method, alpha-quality, near-lossless or use-sharp-yuv."},
     {"icon:auto-resize", 0, "LIST", parse_icon_sizes, FIELD(icon_sizes),
      .help = "The icon holds a square of each side, as in 64,32,16."},
     {"filter:support", 0, "RADIUS", parse_support, FIELD(filter_support),
      .help = "Only 1 or more with `-filter Triangle`, whose curve it leaves as it is."},
-    {"compose:args", 0, "P", parse_dissolve, FIELD(dissolve),
-     .help = "The percentage for `-compose Dissolve`."},
+    {"compose:args", 0, "P[,Q]", parse_shares, FIELD(compose_shares),
+     .help = "For `-compose Dissolve` and `Blend`, as in `-dissolve` and `-blend`."},
     {0},
 };
 

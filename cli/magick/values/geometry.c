@@ -5,10 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_VALUE = 127 };
-
-/* Copies `text` without the characters of `dropped`. False if that is too long to be a value. */
-static bool copy_without(const char *text, const char *dropped, char copy[LONGEST_VALUE + 1]) {
+bool copy_without(const char *text, const char *dropped, char copy[LONGEST_VALUE + 1]) {
     int length = 0;
     for (; *text && length < LONGEST_VALUE; text++)
         if (!strchr(dropped, *text)) copy[length++] = *text;
@@ -17,7 +14,7 @@ static bool copy_without(const char *text, const char *dropped, char copy[LONGES
 }
 
 /* Reads a number without a sign. It is cut off before any x, which strtod() would take for hexadecimal. */
-static bool scan_size(const char **text, double *value) {
+static bool scan_unsigned(const char **text, double *value) {
     char digits[LONGEST_VALUE + 1] = {0}, *end = NULL;
     if (!isdigit((unsigned char)**text) && **text != '.') return false;
     memcpy(digits, *text, strcspn(*text, "xX"));
@@ -29,12 +26,12 @@ static bool scan_size(const char **text, double *value) {
 }
 
 /* Signs may pile up, because scripts write +$x for a negative x too. */
-static bool scan_signed(const char **text, double *value) {
+static bool scan_with_signs(const char **text, double *value) {
     const char *rest = *text;
     double sign = 1;
     for (; *rest == '+' || *rest == '-'; rest++)
         sign = *rest == '-' ? -sign : sign;
-    if (!scan_size(&rest, value)) return false;
+    if (!scan_unsigned(&rest, value)) return false;
     *value *= sign;
     *text = rest;
     return true;
@@ -46,7 +43,7 @@ static int64_t nearest(double value) {
 
 static bool scan_offset(const char **text, int64_t *offset) {
     double value = 0;
-    if ((**text != '+' && **text != '-') || !scan_signed(text, &value)) return false;
+    if ((**text != '+' && **text != '-') || !scan_with_signs(text, &value)) return false;
     *offset = (int64_t)ceil(value - .5);
     return true;
 }
@@ -64,10 +61,10 @@ Status parse_geometry(const Option *option, const char *text, void *field, Error
     char bare[LONGEST_VALUE + 1];
     const char *rest = bare;
     bool fits = copy_without(text, "%@!^><# \t\r\n", bare);
-    geometry->has_width = scan_size(&rest, &geometry->width);
+    geometry->has_width = scan_unsigned(&rest, &geometry->width);
     geometry->is_ratio = *rest == ':';
     geometry->has_separator = *rest && strchr("xX:", *rest);
-    if (geometry->has_separator) rest++, geometry->has_height = scan_size(&rest, &geometry->height);
+    if (geometry->has_separator) rest++, geometry->has_height = scan_unsigned(&rest, &geometry->height);
     geometry->has_offset = scan_offset(&rest, &geometry->at.x);
     scan_offset(&rest, &geometry->at.y);
     bool is_empty = !geometry->has_width && !geometry->has_height && !geometry->has_offset;
@@ -150,7 +147,7 @@ Status parse_numbers(const Option *option, const char *text, void *field, Error 
     bool fits = copy_without(text, "% \t\r\n", bare), has_any = false;
     for (int i = 0; i < (int)option->max && *rest; i++) {
         if (i > 0 && strchr("xX,/:", *rest)) rest++;
-        has_any |= numbers->has[i] = scan_signed(&rest, &numbers->at[i]);
+        has_any |= numbers->has[i] = scan_with_signs(&rest, &numbers->at[i]);
     }
     return fits && has_any && !*rest ? STATUS_OK : FAIL_USAGE(error, "expected numbers, as %s", option->value);
 }

@@ -27,6 +27,11 @@ Size margin_size(const Geometry *geometry, Size image);
 /* As place_by_gravity(), but a half pixel is dropped after the offset has been added, and not before. */
 Offset place_with_offset(Size outer, Size inner, Gravity gravity, Offset offset);
 
+enum { LONGEST_VALUE = 127 };
+
+/* Copies `text` without the characters of `dropped`. False if that is too long to be a value. */
+bool copy_without(const char *text, const char *dropped, char copy[LONGEST_VALUE + 1]);
+
 /* A list such as 0x1.5+1+0.02 or 10%,90%,1.2, where one percent sign counts for all. */
 typedef struct {
     double at[4];

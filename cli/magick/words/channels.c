@@ -1,8 +1,11 @@
 #include "cli/magick/words/channels.h"
 
+#include "cli/magick/images/blend.h"
+#include "cli/magick/images/content.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/values/color.h"
 #include "formats/palette/reduce.h"
+#include "ops/color/alpha.h"
 #include "ops/color/conform.h"
 #include "ops/color/depth.h"
 #include "ops/color/extract.h"
@@ -12,6 +15,7 @@
 #include "ops/color/transparent.h"
 #include "ops/engine/operand.h"
 #include "ops/engine/planner.h"
+#include "ops/geometry/resize.h"
 #include "ops/geometry/underlay.h"
 
 static Status plan_gray(Plan *plan, Luma luma, Error *error) {
@@ -26,24 +30,62 @@ static Status plan_channels(Plan *plan, int colors, bool alpha, Error *error) {
     return plan_conform(plan, picture_shape(shape->width, shape->height, colors + alpha, shape->maxval), error);
 }
 
-enum { SPACE_GRAY, SPACE_SRGB, SPACE_LINEAR };
+enum { SPACE_GRAY, SPACE_LINEAR_GRAY, SPACE_SRGB, SPACE_LINEAR };
+
+static Status parse_colorspace(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    TRY(parse_choice(option, text, &action->choice, error));
+    action->makes_gray = action->choice < SPACE_SRGB;
+    return STATUS_OK;
+}
+
+/* Takes the samples to linear light or back, unless they are there. */
+static Status plan_light(Plan *plan, bool is_linear, Error *error) {
+    uint32_t *own_maxval = &plan->metadata.maxval_before_linear;
+    if (is_linear == (*own_maxval != 0)) return STATUS_OK;
+    TransferParams params = {is_linear, is_linear ? MAX_MAXVAL : *own_maxval};
+    *own_maxval = is_linear ? plan->shape.maxval : 0;
+    return plan_add(plan, (Step){&transfer_op, &params}, error);
+}
 
 static Status plan_colorspace(Plan *plan, const Action *action, Error *error) {
-    uint32_t *own_maxval = &plan->metadata.maxval_before_linear;
-    if ((action->choice == SPACE_LINEAR) != (*own_maxval != 0)) {
-        TransferParams params = {*own_maxval == 0, *own_maxval ? *own_maxval : MAX_MAXVAL};
-        *own_maxval = params.to_linear ? plan->shape.maxval : 0;
-        TRY(plan_add(plan, (Step){&transfer_op, &params}, error));
-    }
-    return plan_channels(plan, action->choice == SPACE_GRAY ? 1 : 3, has_alpha(&plan->shape), error);
+    TRY(plan_light(plan, action->choice == SPACE_LINEAR || action->choice == SPACE_LINEAR_GRAY, error));
+    return plan_channels(plan, action->makes_gray ? 1 : 3, has_alpha(&plan->shape), error);
+}
+
+static Status parse_grayscale(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    action->makes_gray = true;
+    return parse_choice(option, text, &action->choice, error);
 }
 
 static Status plan_grayscale(Plan *plan, const Action *action, Error *error) {
-    enum { FIRST_IN_LINEAR_LIGHT = 3 };
-    if (action->choice >= FIRST_IN_LINEAR_LIGHT && color_channels(&plan->shape) == 3)
-        TRY(plan_colorspace(plan, &(Action){.choice = SPACE_LINEAR}, error));
-    return plan_gray(
-        plan, (Luma[]){LUMA_REC709, LUMA_REC601, LUMA_AVERAGE}[action->choice % FIRST_IN_LINEAR_LIGHT], error);
+    enum { LUMINANCES = 2 };
+    static const Luma lumas[] = {LUMA_REC709,  LUMA_REC601,    LUMA_REC709,     LUMA_REC601, LUMA_AVERAGE,
+                                 LUMA_AVERAGE, LUMA_LIGHTNESS, LUMA_BRIGHTNESS, LUMA_RMS};
+    if (action->choice < LUMINANCES && color_channels(&plan->shape) == 3) TRY(plan_light(plan, true, error));
+    return plan_gray(plan, lumas[action->choice], error);
+}
+
+/* The action's `choice` is the number of colour channels, and its `count` 1 for alpha. */
+static Status plan_given_channels(Plan *plan, const Action *action, Error *error) {
+    return plan_channels(plan, action->choice, action->count, error);
+}
+
+/* Drops alpha that is opaque, and for -type colour that is gray. */
+static Status drop_idle_channels(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (ListedImage *image = list.at; image < list.at + list.count; image++) {
+        Content content;
+        TRY(examine_image(session, image, &content, error));
+        int colors = color_channels(&operand_image(image->held, image->index)->shape);
+        Action fewer = {.plan = plan_given_channels,
+                        .effect = MOVES_PIXELS,
+                        .choice = content.is_gray && action->makes_gray ? 1 : colors,
+                        .count = !content.is_opaque};
+        TRY(add_made_action(session, image, fewer, error));
+    }
+    return STATUS_OK;
 }
 
 enum {
@@ -52,60 +94,105 @@ enum {
     ALPHA_ACTIVATE,
     ALPHA_OFF,
     ALPHA_DEACTIVATE,
+    ALPHA_OFF_IF_OPAQUE,
+    ALPHA_OPAQUE,
+    ALPHA_TRANSPARENT,
+    ALPHA_BACKGROUND,
+    ALPHA_COPY,
+    ALPHA_SHAPE,
     ALPHA_REMOVE,
     ALPHA_EXTRACT,
-    ALPHA_OPAQUE,
-    ALPHA_TRANSPARENT
+    ALPHA_ASSOCIATE,
+    ALPHA_DISASSOCIATE
 };
 #define ALPHA_NAMES                                                                                            \
-    NAMES("Set", "On", "Activate", "Off", "Deactivate", "Remove", "Extract", "Opaque", "Transparent")
+    NAMES("Set", "On", "Activate", "Off", "Deactivate", "OffIfOpaque", "Opaque", "Transparent", "Background",  \
+          "Copy", "Shape", "Remove", "Extract", "Associate", "Disassociate")
 
 static Status parse_alpha(const Option *option, const char *text, void *field, Error *error) {
     Action *action = field;
     TRY(parse_choice(option, text, &action->choice, error));
-    action->style.has_dropped_alpha |= action->choice == ALPHA_OFF || action->choice == ALPHA_DEACTIVATE;
-    if (action->style.has_dropped_alpha && (action->choice == ALPHA_ON || action->choice == ALPHA_ACTIVATE))
+    int choice = action->choice;
+    action->style.has_dropped_alpha |= choice == ALPHA_DEACTIVATE || choice == ALPHA_ASSOCIATE;
+    if (action->style.has_dropped_alpha && (choice == ALPHA_ACTIVATE || choice == ALPHA_DISASSOCIATE))
         return FAIL_USAGE(error, "gpuimg cannot bring back alpha that was turned off; Set gives an opaque one");
-    if (action->choice == ALPHA_REMOVE || action->choice == ALPHA_EXTRACT) action->effect = MIXES_PIXELS;
+    if (choice == ALPHA_OFF_IF_OPAQUE) action->perform = drop_idle_channels;
+    if (choice >= ALPHA_SHAPE) action->effect = MIXES_PIXELS;
     return STATUS_OK;
+}
+
+static Status plan_alpha_change(Plan *plan, AlphaChange change, Error *error) {
+    return plan_add(plan, (Step){&alpha_op, &(AlphaParams){change}}, error);
+}
+
+static Status plan_on_background(Plan *plan, Color back, Error *error) {
+    if (back.transparency == 0 || !has_alpha(&plan->shape))
+        return plan_add(plan, (Step){&flatten_op, &(FlattenParams){back}}, error);
+    TRY(plan_conform(plan, shape_for_color(plan->shape, back), error));
+    return plan_add(plan, (Step){&underlay_op, &(UnderlayParams){back}}, error);
 }
 
 static Status plan_alpha(Plan *plan, const Action *action, Error *error) {
     int colors = color_channels(&plan->shape);
-    if (action->choice == ALPHA_EXTRACT)
+    switch (action->choice) {
+    case ALPHA_EXTRACT:
         return plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_ALPHA}}, error);
-    if (action->choice == ALPHA_TRANSPARENT)
-        return plan_add(plan, (Step){&transparent_op, &(TransparentParams){COLOR_NONE, .fuzz = 100}}, error);
-    if (action->choice == ALPHA_REMOVE) {
-        Color back = action->style.background;
-        if (back.transparency == 0 || !has_alpha(&plan->shape))
-            return plan_add(plan, (Step){&flatten_op}, error);
-        TRY(plan_conform(plan, shape_for_color(plan->shape, back), error));
-        return plan_add(plan, (Step){&underlay_op, &(UnderlayParams){back}}, error);
+    case ALPHA_TRANSPARENT:
+        return plan_fade(plan, 0, error);
+    case ALPHA_REMOVE:
+        return plan_on_background(plan, action->style.background, error);
+    case ALPHA_ASSOCIATE:
+        return plan_on_background(plan, (Color){.given = true}, error);
+    case ALPHA_DISASSOCIATE:
+        TRY(plan_alpha_change(plan, ALPHA_UNMULTIPLY, error));
+        return plan_channels(plan, colors, false, error);
+    case ALPHA_BACKGROUND:
+        return plan_alpha_change(plan, ALPHA_FILL_HIDDEN, error);
+    case ALPHA_COPY:
+        return plan_alpha_change(plan, ALPHA_FROM_GRAY, error);
+    case ALPHA_SHAPE:
+        return plan_alpha_change(plan, ALPHA_AS_STENCIL, error);
+    case ALPHA_OPAQUE:
+        TRY(plan_channels(plan, colors, false, error));
+        return plan_channels(plan, colors, true, error);
+    default:
+        return plan_channels(plan, colors, action->choice < ALPHA_OFF, error);
     }
-    if (action->choice == ALPHA_OPAQUE) TRY(plan_channels(plan, colors, false, error));
-    return plan_channels(plan, colors, action->choice != ALPHA_OFF && action->choice != ALPHA_DEACTIVATE,
-                         error);
 }
 
 static Status plan_transparent(Plan *plan, const Action *action, Error *error) {
-    return plan_add(plan, (Step){&transparent_op, &(TransparentParams){action->color, action->style.fuzz}},
-                    error);
+    TransparentParams params = {action->color, action->style.fuzz, .inverts = action->name[0] == '+'};
+    return plan_add(plan, (Step){&transparent_op, &params}, error);
 }
 
 static Status plan_depth(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << action->style.depth) - 1}}, error);
 }
 
+static Status plan_mean_color(Plan *plan, const Action *action, Error *error) {
+    ResizeParams to_one = {{FIT_EXACTLY, {1, 1}}, FILTER_AREA},
+                 back = {{FIT_EXACTLY, size_of(&plan->shape)}, FILTER_SAMPLE};
+    TRY(plan_add(plan, (Step){&resize_op, &to_one}, error));
+    return plan_add(plan, (Step){&resize_op, &back}, error);
+}
+
 static Status reduce_image(Session *session, ListedImage *image, int64_t colors, bool dither, Error *error) {
     static const Action eight_bits = {.plan = plan_depth, .effect = MOVES_PIXELS, .style.depth = 8};
+    static const Action one_color = {.plan = plan_mean_color};
+    if (colors == 1) TRY(add_action(session, image, &one_color, error));
+    if (colors > MAX_PALETTE_COLORS) {
+        int64_t count = 0;
+        TRY(count_image_colors(session, image, &count, error));
+        if (count <= colors) return STATUS_OK;
+    }
     /* The action also makes sure that these pixels are a copy that no clone shares. */
     TRY(add_action(session, image, &eight_bits, error));
     TRY(hold_image(session, image, error));
     OperandImage *held = (OperandImage *)operand_image(image->held, 0);
     image->is_indexed = true;
-    return keep_few_colors(&held->shape, (uint8_t *)operand_pixels(image->held, 0), (int)colors, dither,
-                           &held->metadata.palette_size, error);
+    return keep_few_colors(&held->shape, (uint8_t *)operand_pixels(image->held, 0),
+                           (int)clamp64(colors, 2, MAX_PALETTE_COLORS), dither, &held->metadata.palette_size,
+                           error);
 }
 
 static Status reduce_list(Session *session, const Action *action, Error *error) {
@@ -115,6 +202,17 @@ static Status reduce_list(Session *session, const Action *action, Error *error) 
     return STATUS_OK;
 }
 
+static Status plan_bilevel_alpha(Plan *plan, const Action *action, Error *error) {
+    return plan_hard_alpha(plan, error);
+}
+
+static Status reduce_with_bilevel_alpha(Session *session, const Action *action, Error *error) {
+    static const Action harden = {.role = ROLE_FREE, .plan = plan_bilevel_alpha};
+    TRY(perform(session, &harden, error));
+    return reduce_list(session, action, error);
+}
+
+/* Those with alpha are odd. */
 enum {
     TYPE_GRAY,
     TYPE_GRAY_ALPHA,
@@ -122,16 +220,21 @@ enum {
     TYPE_COLOR_ALPHA,
     TYPE_PALETTE,
     TYPE_PALETTE_ALPHA,
-    TYPE_BILEVEL
+    TYPE_BILEVEL,
+    TYPE_PALETTE_BILEVEL_ALPHA,
+    TYPE_OPTIMIZE
 };
 
 static Status parse_type(const Option *option, const char *text, void *field, Error *error) {
     Action *action = field;
     TRY(parse_choice(option, text, &action->choice, error));
     /* The names with "Matte" are older ones for those with "Alpha". */
-    if (action->choice > TYPE_BILEVEL) action->choice = 2 * (action->choice - TYPE_BILEVEL) - 1;
+    if (action->choice > TYPE_OPTIMIZE) action->choice = 2 * (action->choice - TYPE_OPTIMIZE) - 1;
     action->count = MAX_PALETTE_COLORS;
+    action->makes_gray = action->choice == TYPE_GRAY || action->choice == TYPE_OPTIMIZE;
     if (action->choice == TYPE_PALETTE || action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
+    if (action->choice == TYPE_PALETTE_BILEVEL_ALPHA) action->perform = reduce_with_bilevel_alpha;
+    if (action->choice == TYPE_OPTIMIZE) action->perform = drop_idle_channels;
     return STATUS_OK;
 }
 
@@ -144,29 +247,36 @@ static Status plan_type(Plan *plan, const Action *action, Error *error) {
 }
 
 static const Word words[] = {
-    {"-colorspace", "NAME", parse_choice, ARGUMENT(choice), .choices = NAMES("Gray", "sRGB", "RGB"),
+    {"-colorspace", "NAME", parse_colorspace, .choices = NAMES("Gray", "LinearGray", "sRGB", "RGB"),
      .role = ROLE_EARLY_OPERATOR, .plan = plan_colorspace, .effect = MAPS_COLORS,
-     .help = "Gray has Rec. 709's weights, and RGB is linear light."},
-    {"-grayscale", "METHOD", parse_choice, ARGUMENT(choice),
-     .choices = NAMES("Rec709Luma", "Rec601Luma", "Average", "Rec709Luminance", "Rec601Luminance"),
+     .help = "Gray has Rec. 709's weights. LinearGray and RGB are in linear light."},
+    {"-grayscale", "METHOD", parse_grayscale,
+     .choices = NAMES("Rec709Luminance", "Rec601Luminance", "Rec709Luma", "Rec601Luma", "Average", "Mean",
+                      "Lightness", "Brightness", "RMS"),
      .plan = plan_grayscale, .effect = MAPS_COLORS,
      .help = "Gray, by that formula. Luminance is linear light."},
     {"-type", "NAME", parse_type,
      .choices = NAMES("Grayscale", "GrayscaleAlpha", "TrueColor", "TrueColorAlpha", "Palette", "PaletteAlpha",
-                      "Bilevel", "GrayscaleMatte", "TrueColorMatte", "PaletteMatte"),
-     .role = ROLE_EARLY_OPERATOR, .plan = plan_type, .help = "Forces the channels."},
+                      "Bilevel", "PaletteBilevelAlpha", "Optimize", "GrayscaleMatte", "TrueColorMatte",
+                      "PaletteMatte", "PaletteBilevelMatte"),
+     .role = ROLE_EARLY_OPERATOR, .plan = plan_type,
+     .help = "Forces the channels. Optimize drops those that the pixels do not need."},
     {"-depth", "BITS", parse_integer, SETTING(depth), 1, 16, .role = ROLE_EARLY_OPERATOR, .plan = plan_depth,
      .effect = MOVES_PIXELS, .help = "From 1 to 16, now and in the output."},
-    {"-colors", "N", parse_integer, ARGUMENT(count), 2, MAX_PALETTE_COLORS, .perform = reduce_list,
-     .help = "At most N colours, from 2 to 256."},
+    {"-colors", "N", parse_integer, ARGUMENT(count), 1, 1 << 24, .perform = reduce_list,
+     .help = "At most N colours. An image that has more is left with at most 256."},
     {"-alpha", "NAME", parse_alpha, .choices = ALPHA_NAMES, .role = ROLE_EARLY_OPERATOR, .plan = plan_alpha,
-     .effect = MAPS_COLORS, .help = "Remove lays the image on `-background`."},
+     .effect = MAPS_COLORS,
+     .help = "Remove lays the image on `-background`, and Background gives that colour to transparent pixels. "
+             "Copy makes alpha from gray, and Shape does so in that colour."},
     {"-matte", NULL, parse_alpha, .choices = ALPHA_NAMES, .implied = "Set", .role = ROLE_EARLY_OPERATOR,
      .plan = plan_alpha, .effect = MAPS_COLORS, .help = "The old names of `-alpha Set` and `-alpha Off`."},
     {"+matte", NULL, parse_alpha, .choices = ALPHA_NAMES, .implied = "Off", .role = ROLE_EARLY_OPERATOR,
      .plan = plan_alpha, .effect = MAPS_COLORS},
     {"-transparent", "COLOUR", parse_magick_color, ARGUMENT(color), .plan = plan_transparent,
-     .effect = MAPS_COLORS, .help = "Clears the pixels that are within `-fuzz` of it."},
+     .effect = MAPS_COLORS, .help = "Clears the pixels that are within `-fuzz` of it, or with `+` all others."},
+    {"+transparent", "COLOUR", parse_magick_color, ARGUMENT(color), .plan = plan_transparent,
+     .effect = MAPS_COLORS},
     {0},
 };
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/steps.h"
@@ -104,20 +105,11 @@ static Status plan_extent(Plan *plan, const Action *action, Error *error) {
     return STATUS_OK;
 }
 
-static Status plan_border(Plan *plan, const Action *action, Error *error) {
-    Size image = size_of(&plan->shape), margins = margin_size(&action->geometry, image);
-    Size *canvas = &plan->metadata.page.size;
-    if (canvas->width) canvas->width += 2 * margins.width;
-    if (canvas->height) canvas->height += 2 * margins.height;
-    return plan_on_canvas(plan, action,
-                          (Size){image.width + 2 * margins.width, image.height + 2 * margins.height},
-                          (Offset){margins.width, margins.height}, action->style.border_color, error);
-}
-
-/* A canvas is laid under an image in these two ways only. */
-static Status check_compose(const Action *action, Error *error) {
-    if (action->style.compose == BLEND_OVER || action->style.compose == COMPOSE_COPY) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports it with -compose Over or Copy; put -compose Over before it");
+static Status add_canvases(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (int64_t i = 0; i < list.count; i++)
+        TRY(add_canvas(session, &list.at[i], action, error));
+    return STATUS_OK;
 }
 
 /* It is planned once trim, which is the last stage by then, has become a crop. */
@@ -162,9 +154,10 @@ static const Word words[] = {
     {"-shave", TAKES_GEOMETRY, .plan = plan_shave, .effect = MOVES_PIXELS, .help = "Cuts from every edge."},
     {"-trim", .plan = plan_trim, .effect = MOVES_PIXELS,
      .help = "Removes the border that is within `-fuzz` of the corners' colour."},
-    {"-extent", TAKES_GEOMETRY, .check = check_compose, .plan = plan_extent,
+    {"-extent", TAKES_GEOMETRY, .check = check_canvas_blend, .perform = add_canvases, .plan = plan_extent,
      .help = "Lays the image on `-background`, by `-gravity`. `W:H` crops to that shape, and `W:H#` pads."},
-    {"-border", TAKES_GEOMETRY, .check = check_compose, .plan = plan_border, .help = "In `-bordercolor`."},
+    {"-border", TAKES_GEOMETRY, .check = check_canvas_blend, .perform = add_canvases, .plan = plan_border,
+     .help = "In `-bordercolor`."},
     {"-repage", TAKES_GEOMETRY, .plan = plan_repage, .effect = MOVES_PIXELS,
      .help = "Sets or clears the virtual canvas, on which `-crop` and `-trim` leave an image."},
     {"+repage", .plan = plan_repage, .effect = MOVES_PIXELS},

@@ -47,56 +47,92 @@ static Status append_list(Session *session, const Action *action, Error *error) 
     return joined.params ? replace_images(session, 0, list.count, &joined, 1, error) : FAIL_MEMORY(error);
 }
 
+enum { LAYERS_FLATTEN, LAYERS_MERGE, LAYERS_MOSAIC };
+
+/* The action's geometry, if it has one, is the part of the virtual canvas to keep. */
 static Status plan_bottom_layer(Plan *plan, const Action *action, Error *error) {
     Rectangle page = page_of(&plan->metadata, size_of(&plan->shape));
-    plan->metadata.page = (Rectangle){page.size};
-    return plan_on_canvas(plan, action, page.size, page.at, action->style.background, error);
+    Rectangle kept = {action->geometry.is_given ? typed_size(&action->geometry) : page.size,
+                      action->geometry.at};
+    plan->metadata.page = (Rectangle){action->choice == LAYERS_MERGE ? page.size : kept.size, kept.at};
+    return plan_on_canvas(plan, action, kept.size, (Offset){page.at.x - kept.at.x, page.at.y - kept.at.y},
+                          action->style.background, error);
+}
+
+static Rectangle place_of(const ListedImage *layer) {
+    const OperandImage *held = operand_image(layer->held, layer->index);
+    return (Rectangle){size_of(&held->shape), held->metadata.page.at};
+}
+
+/* A merge just holds all layers. A mosaic starts at the origin, and also holds the first one's virtual canvas.
+ */
+static Geometry bounds_of(ImageList layers, int method) {
+    const OperandImage *first = operand_image(layers.at->held, layers.at->index);
+    Size canvas = page_of(&first->metadata, size_of(&first->shape)).size;
+    Offset start = place_of(layers.at).at, end = start;
+    for (int64_t i = 0; i < layers.count; i++) {
+        Rectangle place = place_of(&layers.at[i]);
+        start = (Offset){min64(start.x, place.at.x), min64(start.y, place.at.y)};
+        end =
+            (Offset){max64(end.x, place.at.x + place.size.width), max64(end.y, place.at.y + place.size.height)};
+    }
+    if (method == LAYERS_MERGE)
+        return (Geometry){true, (double)(end.x - start.x), (double)(end.y - start.y), start};
+    return (Geometry){true, (double)max64(end.x, canvas.width), (double)max64(end.y, canvas.height)};
 }
 
 static Status flatten_list(Session *session, const Action *action, Error *error) {
     ImageList list = current_list(session);
-    TRY(add_action(session, list.at, action, error));
+    const Action *bottom = action;
     if (list.count > 1) TRY(hold_images(session, (ImageList){list.at + 1, list.count - 1}, error));
+    if (action->choice != LAYERS_FLATTEN) {
+        TRY(hold_image(session, list.at, error));
+        Action bounded = *action;
+        bounded.geometry = bounds_of(list, action->choice);
+        if (!(bottom = session_copy(session, &bounded, sizeof bounded))) return FAIL_MEMORY(error);
+    }
+    TRY(add_canvas(session, list.at, bottom, error));
     for (int64_t i = 1; i < list.count; i++) {
         Action layer = *action;
+        Offset at = place_of(&list.at[i]).at, origin = bottom->geometry.at;
         layer.style.gravity = GRAVITY_UNSET;
-        layer.geometry = (Geometry){.at = operand_image(list.at[i].held, list.at[i].index)->metadata.page.at};
+        layer.spares_outside = true;
+        layer.geometry = (Geometry){.at = {at.x - origin.x, at.y - origin.y}};
         TRY(add_overlay(session, i, layer, error));
     }
     return replace_images(session, 1, list.count - 1, NULL, 0, error);
-}
-
-static Status check_flatten(const Action *action, Error *error) {
-    if (action->plan != plan_bottom_layer || action->style.compose == BLEND_OVER) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports it with -compose Over; put that before it");
 }
 
 /* Frames are read whole, and the writers store only what changes, so optimising has nothing left to do. */
 static Status parse_layers(const Option *option, const char *text, void *field, Error *error) {
     Action *action = field;
     TRY(parse_choice(option, text, &action->choice, error));
-    if (action->choice > 0) return STATUS_OK;
+    if (action->choice > LAYERS_MOSAIC) return STATUS_OK;
     action->plan = plan_bottom_layer;
     action->perform = flatten_list;
     action->effect = MIXES_PIXELS;
-    return STATUS_OK;
+    return check_canvas_blend(action, error);
 }
+
+#define LAYER_METHODS                                                                                          \
+    NAMES("Flatten", "Merge", "Mosaic", "Coalesce", "Optimize", "OptimizeFrame", "OptimizePlus",               \
+          "OptimizeTransparency")
 
 static const Word words[] = {
     {"-append", .perform = append_list,
      .help = "Joins the list downwards, or with `+` across, by `-gravity` and on `-background`."},
     {"+append", .perform = append_list},
-    {"-composite", .check = check_blend, .perform = composite_list,
+    {"-composite", .perform = composite_list,
      .help =
          "Lays the second image on the first, by `-compose`, `-gravity` and `-geometry`. A third is a mask."},
-    {"-flatten", .check = check_flatten, .plan = plan_bottom_layer, .perform = flatten_list,
+    {"-flatten", .check = check_canvas_blend, .plan = plan_bottom_layer, .perform = flatten_list,
      .help = "Lays all images on `-background`, each at its place on the first one's virtual canvas."},
+    {"-mosaic", NULL, parse_layers, .choices = LAYER_METHODS, .implied = "Mosaic", .perform = flatten_list,
+     .help = "The same, on a canvas that grows to the right and downwards to hold them."},
     {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .help = "Makes each frame whole."},
-    {"-layers", "METHOD", parse_layers,
-     .choices =
-         NAMES("Flatten", "Coalesce", "Optimize", "OptimizeFrame", "OptimizePlus", "OptimizeTransparency"),
-     .check = check_flatten, .plan = plan_coalesce, .effect = MAPS_COLORS,
-     .help = "An animation is always written with only what changes."},
+    {"-layers", "METHOD", parse_layers, .choices = LAYER_METHODS, .plan = plan_coalesce, .effect = MAPS_COLORS,
+     .help = "Merge flattens on a canvas that just holds the images. An animation is always written with only "
+             "what changes."},
     {0},
 };
 

@@ -21,7 +21,6 @@ const Style default_style = {
     .quality = UNSET,
     .depth = UNSET,
     .loop = UNSET,
-    .defines.dissolve = 100,
 };
 
 Style settings_for_operators(const Style *last) {
@@ -66,17 +65,23 @@ static Status parse_fuzz(const Option *option, const char *text, void *field, Er
     return STATUS_OK;
 }
 
+/* The first names are in the order of Blend, and then of ImageMagick's own ways. */
+#define BLENDS                                                                                                 \
+    NAMES("Over", "Multiply", "Screen", "Difference", "Darken", "Lighten", "Exclusion", "Overlay",             \
+          "HardLight", "SoftLight", "ColorDodge", "ColorBurn", "LinearDodge", "LinearBurn", "LinearLight",     \
+          "VividLight", "PinLight", "MinusSrc", "MinusDst", "DivideDst", "DivideSrc", "Plus", "Dst",           \
+          "DstOver", "SrcAtop", "DstOut", "Xor", "Clear", "Src", "SrcIn", "DstIn", "SrcOut", "DstAtop",        \
+          "Dissolve", "Blend", "Copy", "CopyAlpha", "SrcOver", "In", "Out", "Atop", "None", "Minus", "Divide", \
+          "Replace", "CopyOpacity")
+
 static Status parse_compose(const Option *option, const char *text, void *field, Error *error) {
-    static const char *const aliases[][2] = {
-        {"SrcOver", "Over"}, {"Src", "Copy"}, {"CopyOpacity", "CopyAlpha"}};
-    /* The parts of a name may be set apart, as in Dst_Over and src-over. */
-    char joined[32] = "";
-    for (size_t length = 0; *text && length + 1 < sizeof joined; text++)
-        if (*text != '_' && *text != '-') joined[length++] = *text;
-    text = joined;
-    for (size_t i = 0; i < COUNT_OF(aliases); i++)
-        if (strcasecmp(text, aliases[i][0]) == 0) text = aliases[i][1];
-    return parse_choice(option, text, field, error);
+    enum { FIRST_ALIAS = COMPOSE_AS_ALPHA + 1 };
+    static const int aliases[] = {BLEND_OVER,          BLEND_SRC_IN, BLEND_SRC_OUT, BLEND_SRC_ATOP,  BLEND_DST,
+                                  BLEND_SUBTRACT_FROM, BLEND_DIVIDE, COMPOSE_COPY,  COMPOSE_AS_ALPHA};
+    int *compose = field;
+    TRY(parse_choice(option, text, compose, error));
+    if (*compose >= FIRST_ALIAS) *compose = aliases[*compose - FIRST_ALIAS];
+    return STATUS_OK;
 }
 
 static Status parse_dither(const Option *option, const char *text, void *field, Error *error) {
@@ -89,10 +94,7 @@ static Status parse_dither(const Option *option, const char *text, void *field, 
 #define SETS(field, value) NULL, parse_flag, SETTING(field), .min = (value), .implied = ""
 #define GRAVITIES                                                                                              \
     NAMES("NorthWest", "North", "NorthEast", "West", "Center", "East", "SouthWest", "South", "SouthEast",      \
-          "None")
-#define BLENDS                                                                                                 \
-    NAMES("Over", "Multiply", "Screen", "Difference", "Darken", "Lighten", "Dissolve", "Copy", "DstOver",      \
-          "CopyAlpha")
+          "None", "Forget", "Undefined")
 
 static const Word styles[] = {
     {"-gravity", "NAME", parse_magick_gravity, SETTING(gravity), .choices = GRAVITIES,
@@ -104,7 +106,8 @@ static const Word styles[] = {
      .help = "How far apart colours may be and still match."},
     {"+fuzz", NULL, parse_fuzz, SETTING(fuzz), .implied = "0"},
     {"-compose", "NAME", parse_compose, SETTING(compose), .choices = BLENDS,
-     .help = "Copy, or Src, is for `-extent` and `-border`. CopyAlpha is also CopyOpacity."},
+     .help = "For `-composite`, `-flatten`, `-extent` and `-border`. Only CopyAlpha adds alpha to an image "
+             "that has none."},
     {"+compose", NULL, parse_compose, SETTING(compose), .choices = BLENDS, .implied = "Over"},
     {"-dither", "NAME", parse_dither, SETTING(no_dither),
      .choices = NAMES("None", "FloydSteinberg", "Riemersma"),
@@ -141,28 +144,34 @@ static Status check_density(const Action *action, Error *error) {
     return FAIL_USAGE(error, "expected a resolution above 0");
 }
 
+#define COMPRESSIONS                                                                                           \
+    NAMES("None", "LZW", "Zip", "Zstd", "LZMA", "Group4", "Fax", "JPEG", "RLE", "RunlengthEncoded",            \
+          "Lossless", "LosslessJPEG")
+
 static Status parse_compression(const Option *option, const char *text, void *field, Error *error) {
+    static const char *const in_tiff[] = {"none", "lzw",  "deflate",  "zstd",     "lzma", "g4",
+                                          "g3",   "jpeg", "packbits", "packbits", "none", "none"};
+    Style *style = field;
     int index = 0;
     TRY(parse_choice(option, text, &index, error));
-    *(const char **)field = (const char *[]){"none", "lzw", "deflate", "zstd", "g4", "jpeg"}[index];
+    style->compression = in_tiff[index];
+    style->writes_plain = index == 0;
     return STATUS_OK;
 }
 
-/* A number with an optional K, M, G or T, which "i" makes binary, and a unit such as B or P. */
 static Status parse_limit(const Option *option, const char *text, void *field, Error *error) {
-    enum { LIMIT_THREAD, LIMIT_MEMORY };
+    enum { LIMIT_THREAD, LIMIT_MEMORY, LIMIT_WIDTH, LIMIT_HEIGHT };
     Action *action = field;
+    Style *style = &action->style;
     double amount = 0;
-    if (strcasecmp(text, "unlimited") != 0 && (!scan_real(&text, &amount) || amount < 0))
-        return FAIL_USAGE(error, "expected an amount such as 4, 512MiB or unlimited");
-    const char *prefixes = "KMGT", *prefix = *text ? strchr(prefixes, *text & ~' ') : NULL;
-    if (prefix) amount *= pow(text[1] == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1));
-    if (action->choice == LIMIT_THREAD) action->style.threads = (int64_t)fmin(amount, 1024);
-    if (action->choice == LIMIT_MEMORY) action->style.memory_mb = (int64_t)ceil(fmin(amount / (1 << 20), 1e9));
+    if (strcasecmp(text, "unlimited") != 0) TRY(parse_amount(option, text, &amount, error));
+    if (action->choice == LIMIT_THREAD) style->threads = (int64_t)fmin(amount, 1024);
+    if (action->choice == LIMIT_MEMORY) style->memory_mb = (int64_t)ceil(fmin(amount / (1 << 20), 1e9));
+    if (action->choice == LIMIT_WIDTH) style->largest_input.width = (int64_t)fmin(amount, MAX_SIDE);
+    if (action->choice == LIMIT_HEIGHT) style->largest_input.height = (int64_t)fmin(amount, MAX_SIDE);
     return STATUS_OK;
 }
 
-#define COMPRESSIONS NAMES("None", "LZW", "Zip", "Zstd", "Group4", "JPEG")
 #define INTERLACES NAMES("None", "Line", "Plane", "Partition", "JPEG", "PNG", "GIF")
 
 static const Word files[] = {
@@ -183,9 +192,10 @@ static const Word files[] = {
      .help = "The output's resolution."},
     {"-units", "NAME", parse_choice, SETTING(units),
      .choices = NAMES("Undefined", "PixelsPerInch", "PixelsPerCentimeter"), .help = "Of `-density`."},
-    {"-compress", "NAME", parse_compression, SETTING(compression), .choices = COMPRESSIONS,
-     .help = "For TIFF. None also makes Netpbm plain."},
-    {"+compress", NULL, parse_compression, SETTING(compression), .choices = COMPRESSIONS, .implied = "None"},
+    {"-compress", "NAME", parse_compression, ARGUMENT(style), .choices = COMPRESSIONS,
+     .help =
+         "For TIFF, where the last two mean None. None also makes Netpbm plain. No effect on other formats."},
+    {"+compress", NULL, parse_compression, ARGUMENT(style), .choices = COMPRESSIONS, .implied = "None"},
     {"-adjoin", SETS(splits_files, false), .help = "`+adjoin` writes a file for each image in any format."},
     {"+adjoin", SETS(splits_files, true)},
     {"-define", "KEY=VALUE", parse_define, SETTING(defines), .help = "One of the keys below."},
@@ -193,10 +203,10 @@ static const Word files[] = {
     {"-ping", .help = "Changes nothing, since pixels are read only when they are needed."},
     {"-quiet", SETS(is_quiet, true), .help = "No warnings."},
     {"-limit", "NAME", parse_choice, ARGUMENT(choice),
-     .choices = NAMES("Thread", "Memory", "Map", "Disk", "Area", "File"), .second_value = "AMOUNT",
-     .parse_second = parse_limit,
-     .help =
-         "Thread is gpuimg's `--threads`, and Memory its `--memory`. The rest tune a cache that gpuimg lacks."},
+     .choices = NAMES("Thread", "Memory", "Width", "Height", "Map", "Disk", "Area", "File", "Time", "Throttle"),
+     .second_value = "AMOUNT", .parse_second = parse_limit,
+     .help = "Thread is gpuimg's `--threads`, and Memory its `--memory`. Width and Height refuse larger "
+             "inputs. The rest have no effect."},
     {0},
 };
 
@@ -217,8 +227,8 @@ static Status parse_mode(const Option *option, const char *text, void *field, Er
 
 static Status parse_opacity(const Option *option, const char *text, void *field, Error *error) {
     Style *style = field;
-    style->compose = COMPOSE_DISSOLVE;
-    return parse_dissolve(option, text, &style->defines.dissolve, error);
+    style->compose = (int)option->min;
+    return parse_shares(option, text, &style->defines.compose_shares, error);
 }
 
 static const Word commands[] = {
@@ -236,8 +246,16 @@ static const Word commands[] = {
     {"-label", "PATTERN", parse_pattern, SETTING(label),
      .help = "Of the images that follow, for `montage` and `%l`."},
     {"+label", NULL, parse_nothing, SETTING(label), .implied = ""},
-    {"-dissolve", "PERCENT", parse_opacity, ARGUMENT(style), .commands = ONLY_IN(COMMAND_COMPOSITE),
-     .help = "The overlay's opacity."},
+    {"-border", "GEOMETRY", parse_geometry, SETTING(border), .commands = ONLY_IN(COMMAND_MONTAGE),
+     .help = "Around each thumbnail, in `-bordercolor`. The cells grow by it."},
+    {"-tile", SETS(tiles_overlay, true), .commands = ONLY_IN(COMMAND_COMPOSITE),
+     .help = "Repeats the overlay from the top left corner."},
+    {"-dissolve", "P[xQ]", parse_opacity, ARGUMENT(style), COMPOSE_DISSOLVE,
+     .commands = ONLY_IN(COMMAND_COMPOSITE),
+     .help = "The opacity of the overlay, and of the image below, in percent. From 100 to 200, P fades that "
+             "image."},
+    {"-blend", "P[xQ]", parse_opacity, ARGUMENT(style), COMPOSE_BLEND, .commands = ONLY_IN(COMMAND_COMPOSITE),
+     .help = "Adds P percent of the overlay to Q, or the rest, of the image below."},
     {"-metric", "NAME", parse_choice, SETTING(metric),
      .choices = NAMES("AE", "MAE", "MSE", "RMSE", "PAE", "PSNR"), .commands = ONLY_IN(COMMAND_COMPARE),
      .help = "RMSE by default. AE counts the pixels that differ by more than `-fuzz`."},

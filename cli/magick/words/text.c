@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "cli/magick/escapes/expand.h"
-#include "cli/magick/images/compose.h"
+#include "cli/magick/images/blend.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/values/color.h"
 #include "ops/engine/planner.h"
 
-static Status parse_place(const Option *option, const char *text, void *field, Error *error) {
+static Status parse_text_place(const Option *option, const char *text, void *field, Error *error) {
     Geometry *geometry = field;
     TRY(parse_geometry(option, text, geometry, error));
     if (geometry->width == 0 && geometry->height == 0) return STATUS_OK;
@@ -51,7 +51,7 @@ static Status annotate_list(Session *session, const Action *action, Error *error
 }
 
 static const Word words[] = {
-    {"-annotate", "+X+Y", parse_place, ARGUMENT(geometry), .second_value = "TEXT",
+    {"-annotate", "+X+Y", parse_text_place, ARGUMENT(geometry), .second_value = "TEXT",
      .parse_second = parse_annotation, .plan = plan_annotation, .perform = annotate_list,
      .help = "Writes by `-gravity`. The text may have escapes and several lines."},
     {"-font", "NAME", parse_text, SETTING(font),

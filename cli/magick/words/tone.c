@@ -1,8 +1,8 @@
 #include "cli/magick/words/tone.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "cli/magick/images/evaluate.h"
 #include "ops/color/depth.h"
 #include "ops/color/extract.h"
 #include "ops/color/gray.h"
@@ -30,12 +30,19 @@ static Status plan_negate(Plan *plan, const Action *action, Error *error) {
 }
 
 static Status check_gamma(const Action *action, Error *error) {
-
     return action->numbers.at[0] > 0 ? STATUS_OK : FAIL_USAGE(error, "the gamma must be above 0");
 }
 
 static Status plan_gamma(Plan *plan, const Action *action, Error *error) {
     return add_curve(plan, action, (Step){&gamma_op, &action->numbers.at[0]}, error);
+}
+
+/* A '!' anywhere turns -level into +level. */
+static Status parse_level(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    char numbers[LONGEST_VALUE + 1];
+    action->choice = option->name[0] == '+' || strchr(text, '!');
+    return parse_numbers(option, copy_without(text, "!", numbers) ? numbers : text, &action->numbers, error);
 }
 
 static Status check_level(const Action *action, Error *error) {
@@ -45,7 +52,8 @@ static Status check_level(const Action *action, Error *error) {
 static Status plan_level(Plan *plan, const Action *action, Error *error) {
     const Numbers *numbers = &action->numbers;
     double black = as_percent(numbers, 0), white = numbers->has[1] ? as_percent(numbers, 1) : 100 - black;
-    LevelsParams levels = {{black, true}, {white, true}, number_or(numbers, 2, 1)};
+    LevelsParams levels = {
+        {black, true}, {white, true}, number_or(numbers, 2, 1), .is_inverse = action->choice};
     return add_curve(plan, action, (Step){&levels_op, &levels}, error);
 }
 
@@ -74,7 +82,7 @@ static Status plan_brightness(Plan *plan, const Action *action, Error *error) {
 }
 
 /* ImageMagick does not round a colour's intensity to the image's depth. */
-static Status plan_intensity(Plan *plan, const Action *action, Error *error) {
+static Status plan_intensity(Plan *plan, Error *error) {
     if (color_channels(&plan->shape) == 1) return STATUS_OK;
     TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){MAX_MAXVAL}}, error));
     return plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error);
@@ -88,7 +96,7 @@ static Status plan_threshold(Plan *plan, const Action *action, Error *error) {
         return add_curve(plan, action, (Step){&threshold_op, &params}, error);
     bool alpha = has_alpha(&plan->shape);
     TRY(plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_COLOR}}, error));
-    TRY(plan_intensity(plan, action, error));
+    TRY(plan_intensity(plan, error));
     TRY(plan_add(plan, (Step){&threshold_op, &params}, error));
     TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){alpha ? UINT8_MAX : 1}}, error));
     return alpha ? plan_add(plan, (Step){&transparent_op, &(TransparentParams){.color.given = true}}, error)
@@ -100,80 +108,80 @@ static Status check_together(const Action *action, Error *error) {
     return FAIL_USAGE(error, "gpuimg supports it only for all channels together; put +channel before it");
 }
 
-/* For each level of intensity, how many pixels have at most that. The first number is the highest level. */
-static Status note_distribution(const Report *report, void *context, Error *error) {
-    Bytes *curve = context;
-    Stage stage = *report->stage;
-    int64_t maxval = stage.in.maxval;
-    bytes_append(curve, &maxval, sizeof maxval);
-    bytes_append(curve, histogram_cumulate_colors(&stage), (size_t)(maxval + 1) * sizeof maxval);
-    return bytes_status(curve, error);
+static Status expand_survey(Plan *plan, const Step *step, Error *error) {
+    plan->shape.last_is_data = false;
+    TRY(plan_intensity(plan, error));
+    return plan_add(plan, (Step){&histogram_op}, error);
 }
 
-/* These operators take one curve for all channels from the histogram of the intensity. */
-static Status add_by_distribution(Session *session, const Action *action, Error *error) {
-    static const Action intensity = {.plan = plan_intensity};
-    ImageList list = current_list(session);
-    for (ListedImage *image = list.at; image < list.at + list.count; image++) {
-        TRY(hold_image(session, image, error));
-        ListedImage gray = *image;
-        TRY(add_action(session, &gray, &intensity, error));
-        Bytes curve = {0};
-        Status status = inspect_image(session, &gray, (Step){&histogram_op}, note_distribution, &curve, error);
-        Action learned = *action;
-        learned.curve = status == STATUS_OK ? session_copy(session, curve.data, curve.size) : NULL;
-        bytes_free(&curve);
-        TRY(status);
-        TRY(learned.curve ? add_made_action(session, image, learned, error) : FAIL_MEMORY(error));
-    }
-    return STATUS_OK;
-}
+/* -normalize and -equalize take one curve for all channels from the histogram of the intensity. */
+static const Op intensity_histogram_op = {.name = "histogram", .kind = OP_REDUCTION, .expand = expand_survey};
 
-static Status plan_normalize(Plan *plan, const Action *action, Error *error) {
-    const int64_t top = action->curve[0], *up_to = action->curve + 1;
+static Status learn_stretch(Stage *stage, Stage *survey, Error *error) {
+    const int64_t top = survey->in.maxval, *up_to = histogram_cumulate_colors(survey);
     double total = (double)up_to[top];
     int64_t black = 0, white = top;
     while ((double)up_to[black] <= .02 * total)
         black++;
     while (white > 0 && total - (double)up_to[white - 1] <= .01 * total)
         white--;
-    if (black == white) return STATUS_OK;
+    if (black == white) black = 0, white = top;
     LevelsParams levels = {
         {100. * (double)black / (double)top, true}, {100. * (double)white / (double)top, true}, 1};
-    return add_curve(plan, action, (Step){&levels_op, &levels}, error);
+    return stage_become(stage, &levels_op, &levels, error);
 }
 
+static Status plan_normalize(Plan *plan, const Action *action, Error *error) {
+    static const Op op = {
+        .name = "normalize", .kind = OP_ROWS, .survey = &intensity_histogram_op, .learn = learn_stretch};
+    return add_curve(plan, action, (Step){&op}, error);
+}
+
+typedef struct {
+    const int64_t *up_to; /* for each level of intensity, how many pixels have at most that */
+    uint32_t top;         /* the highest level */
+} Distribution;
+
 static uint32_t equalized(const Stage *stage, uint32_t value) {
-    const int64_t *curve = *(const int64_t **)stage->params, top = curve[0], *up_to = curve + 1;
-    int64_t range = up_to[top] - up_to[0], level = rescale_sample(value, stage->in.maxval, (uint32_t)top);
+    const Distribution *levels = stage->params;
+    const int64_t *up_to = levels->up_to;
+    int64_t range = up_to[levels->top] - up_to[0], level = rescale_sample(value, stage->in.maxval, levels->top);
     return range == 0 ? value : (uint32_t)(((up_to[level] - up_to[0]) * stage->in.maxval + range / 2) / range);
 }
 
-static Status plan_curve(Stage *stage, Error *error) {
+static Status learn_distribution(Stage *stage, Stage *survey, Error *error) {
+    *(Distribution *)stage->params = (Distribution){histogram_cumulate_colors(survey), survey->in.maxval};
     return stage_become_lookup(stage, equalized, NULL, error);
 }
 
 static Status plan_equalize(Plan *plan, const Action *action, Error *error) {
-    static const Op curve_op = {
-        .name = "equalize", .kind = OP_ROWS, .params_size = sizeof(int64_t *), .plan = plan_curve};
-    return add_curve(plan, action, (Step){&curve_op, &action->curve}, error);
+    static const Op op = {.name = "equalize",
+                          .kind = OP_ROWS,
+                          .params_size = sizeof(Distribution),
+                          .survey = &intensity_histogram_op,
+                          .learn = learn_distribution};
+    return add_curve(plan, action, (Step){&op}, error);
 }
 
 #define CHANNEL_NAMES NAMES("Default", "RGB", "RGBA")
 #define NUMBERS(value, most) value, parse_numbers, ARGUMENT(numbers), .max = (most), .effect = MAPS_COLORS
+#define LEVELS                                                                                                 \
+    "BLACK[,WHITE[,GAMMA]][%]", parse_level, .max = 3, .check = check_level, .plan = plan_level,               \
+                                             .effect = MAPS_COLORS
 
 static const Word words[] = {
     {"-negate", .plan = plan_negate, .effect = MOVES_PIXELS,
      .help = "As with the other curves here, alpha changes too unless `-channel RGB` is set."},
-    {"-gamma", NUMBERS("G", 1), .check = check_gamma, .plan = plan_gamma, .help = "Above 1 brightens."},
-    {"-level", NUMBERS("BLACK[,WHITE[,GAMMA]][%]", 3), .check = check_level, .plan = plan_level,
-     .help = "Without `%`, white is 65535 at any depth."},
+    {"-gamma", NUMBERS("G", 3), .check = check_gamma, .plan = plan_gamma,
+     .help = "Above 1 brightens. Of three numbers only the first counts, as in ImageMagick 7."},
+    {"-level", LEVELS, .help = "Without `%`, white is 65535 at any depth."},
+    {"+level", LEVELS, .help = "The reverse: black and white become those levels. So does `-level` with `!`."},
     {"-auto-level", .check = check_together, .plan = plan_auto_level, .effect = MAPS_COLORS,
      .help = "Stretches from the least sample to the greatest."},
     {"-normalize", .check = check_together, .plan = plan_normalize, .effect = MAPS_COLORS,
-     .perform = add_by_distribution, .help = "Stretches, clipping 2% of the pixels to black and 1% to white."},
+     .help = "Stretches, clipping 2% of the pixels to black and 1% to white."},
     {"-equalize", .check = check_together, .plan = plan_equalize, .effect = MAPS_COLORS,
-     .perform = add_by_distribution, .help = "Flattens the histogram of the intensity."},
+     .help = "Flattens the histogram of the intensity."},
     {"-modulate", NUMBERS("BRIGHTNESS[,SATURATION]", 3), .check = check_modulate, .plan = plan_modulate,
      .help = "In percent. A third number, the hue, must be 100."},
     {"-brightness-contrast", NUMBERS("B[xC]", 2), .plan = plan_brightness, .help = "Each from -100 to 100."},
