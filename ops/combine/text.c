@@ -17,6 +17,8 @@ static const Option options[] = {
     GRAVITY_OPTION(TextParams, gravity, "the corner or side where it goes (default northwest)"),
     {"at", 0, "+X+Y", parse_offset, offsetof(TextParams, offset),
      .help = "how far it is moved in from there (default +0+0)"},
+    {"angle", 0, "DEGREES", parse_real, offsetof(TextParams, style.degrees), -360, 360,
+     .help = "turns it clockwise about that place (default 0)"},
     {0},
 };
 
@@ -61,7 +63,12 @@ static Status expand(Plan *plan, const Step *step, Error *error) {
     const TextParams *params = step->params;
     if (!params->letters) return STATUS_OK;
     Offset corner = place_by_gravity(size_of(&plan->shape), params->box.size, params->gravity, params->offset);
-    if (params->at_baseline) corner.y -= params->box.baseline;
+    /* The point of the box that the gravity names stays in its place when the text is turned. */
+    Offset pivot = place_by_gravity(params->box.size, (Size){0, 0}, params->gravity, (Offset){0, 0});
+    corner = (Offset){corner.x + pivot.x, corner.y + pivot.y};
+    if (params->at_baseline) pivot.y = params->box.baseline;
+    pivot = turned_point(params->style.degrees, pivot);
+    corner = (Offset){corner.x - pivot.x, corner.y - pivot.y};
     CompositeParams overlay = {.offset = {corner.x + params->box.ink.at.x, corner.y + params->box.ink.at.y},
                                .opacity = 100};
     return plan_add(plan, (Step){&composite_op, &overlay, params->letters}, error);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <pango/pangofc-fontmap.h>
 #include <pango/pangoft2.h>
 #include <stdlib.h>
@@ -25,7 +26,8 @@
     X(pango_layout_get_pixel_extents) X(pango_layout_get_unknown_glyphs_count) \
     X(pango_layout_new) X(pango_layout_set_alignment) X(pango_layout_set_ellipsize) \
     X(pango_layout_set_font_description) X(pango_layout_set_single_paragraph_mode) X(pango_layout_set_text) \
-    X(pango_layout_set_width) X(pango_layout_get_lines_readonly) X(pango_layout_get_size)
+    X(pango_layout_set_width) X(pango_layout_get_lines_readonly) X(pango_layout_get_size) \
+    X(pango_context_set_matrix) X(pango_layout_get_context)
 /* clang-format on */
 
 static struct { PANGO_FUNCTIONS(LIBRARY_POINTER) } pango;
@@ -41,8 +43,37 @@ struct Typesetter {
     PangoFontMap *fonts;
     PangoFontDescription *font;
     PangoLayout *layout;
-    double size;
+    double size, degrees;
 };
+
+static PangoMatrix rotation(double degrees) {
+    double cosine = cos(degrees * M_PI / 180), sine = sin(degrees * M_PI / 180);
+    return (PangoMatrix){cosine, -sine, sine, cosine};
+}
+
+Offset turned_point(double degrees, Offset point) {
+    PangoMatrix turn = rotation(degrees);
+    double x = (double)point.x, y = (double)point.y;
+    return (Offset){llround(turn.xx * x + turn.xy * y), llround(turn.yx * x + turn.yy * y)};
+}
+
+/* Makes Pango turn the text about the box's corner, and then put `origin` at that of the bitmap. */
+static void set_turn(const Typesetter *typesetter, Offset origin) {
+    PangoMatrix turn = rotation(typesetter->degrees);
+    turn.x0 = (double)-origin.x, turn.y0 = (double)-origin.y;
+    pango.pango_context_set_matrix(pango.pango_layout_get_context(typesetter->layout), &turn);
+}
+
+static Rectangle turned_bounds(double degrees, Rectangle box) {
+    Offset start = turned_point(degrees, box.at), end = start;
+    for (int corner = 1; corner < 4; corner++) {
+        Offset at = turned_point(
+            degrees, (Offset){box.at.x + corner % 2 * box.size.width, box.at.y + corner / 2 * box.size.height});
+        start = (Offset){min64(start.x, at.x), min64(start.y, at.y)};
+        end = (Offset){max64(end.x, at.x), max64(end.y, at.y)};
+    }
+    return (Rectangle){{end.x - start.x, end.y - start.y}, start};
+}
 
 /* An installed font may have the same name as the file's. */
 static void prefer_file(FcPattern *pattern, gpointer path) {
@@ -119,6 +150,7 @@ Status typesetter_open(const TextStyle *style, Typesetter **opened, Error *error
     Typesetter *typesetter = *opened = calloc(1, sizeof *typesetter);
     if (!typesetter) return FAIL_MEMORY(error);
     typesetter->size = style->size;
+    typesetter->degrees = fmod(style->degrees, 360);
     typesetter->fonts = pango.pango_ft2_font_map_new();
     const char *font = style->font && strcasecmp(style->font, "sans-serif") != 0 ? style->font : "sans";
     bool is_file = strchr(font, '/') || (strchr(font, '.') && access(font, F_OK) == 0);
@@ -127,6 +159,7 @@ Status typesetter_open(const TextStyle *style, Typesetter **opened, Error *error
     PangoContext *context = pango.pango_font_map_create_context(typesetter->fonts);
     typesetter->layout = pango.pango_layout_new(context);
     pango.g_object_unref(context);
+    if (typesetter->degrees != 0) set_turn(typesetter, (Offset){0, 0});
     pango.pango_layout_set_font_description(typesetter->layout, typesetter->font);
     pango.pango_layout_set_text(typesetter->layout, "?", -1);
     if (is_file || pango.pango_layout_get_unknown_glyphs_count(typesetter->layout) == 0) return STATUS_OK;
@@ -148,6 +181,7 @@ static TextBox measure(PangoLayout *layout) {
     int margin = ink.width > 0 && ink.height > 0 ? 2 : 0;
     return (TextBox){{lines.width, lines.height},
                      PANGO_PIXELS(pango.pango_layout_get_baseline(layout)),
+                     ink.y - lines.y - margin,
                      {{ink.width + 2 * margin, ink.height + 2 * margin},
                       {ink.x - lines.x - margin, ink.y - lines.y - margin}}};
 }
@@ -173,6 +207,7 @@ Status typeset_lines(Typesetter *typesetter, const char *text, Gravity gravity, 
     pango.pango_layout_set_alignment(typesetter->layout, alignments[gravity % 3]);
     pango.pango_layout_set_text(typesetter->layout, text, -1);
     *box = measure(typesetter->layout);
+    box->ink = turned_bounds(typesetter->degrees, box->ink);
     uint32_t missing = missing_character(typesetter->layout);
     if (!missing) return STATUS_OK;
     return FAIL(error, "no installed font has the character U+%04X; install one, such as from fonts-noto",
@@ -209,6 +244,7 @@ void typesetter_draw(Typesetter *typesetter, Rectangle window, uint8_t *opacitie
     PangoRectangle lines;
     pango.pango_layout_get_pixel_extents(typesetter->layout, NULL, &lines);
     memset(opacities, 0, (size_t)(window.size.width * window.size.height));
+    if (typesetter->degrees != 0) set_turn(typesetter, window.at), window.at = (Offset){0, 0};
     pango.pango_ft2_render_layout(&bitmap, typesetter->layout, -(int)window.at.x - lines.x,
                                   -(int)window.at.y - lines.y);
 }

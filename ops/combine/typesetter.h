@@ -10,6 +10,7 @@ typedef struct {
     const char *font; /* a font file, or a family with an optional style; NULL for the system's sans-serif */
     double size;      /* of the em, in pixels */
     Color color;
+    double degrees; /* clockwise */
 } TextStyle;
 
 /* The entries for a table of options. `field` is a TextStyle in the struct `Params`. */
@@ -26,9 +27,14 @@ typedef struct {
 typedef struct {
     Size size;        /* of the box that the lines fill */
     int64_t baseline; /* of the first line, from the box's top */
-    Rectangle
-        ink; /* what the letters may touch, from the box's top left corner; it may be empty or stick out */
+    int64_t headroom; /* from the box's top to that of the ink, before any turn */
+    /* What the letters may touch, from the box's top left corner, about which they are turned. It may be empty
+     * or stick out. */
+    Rectangle ink;
 } TextBox;
+
+/* Where the style's turn takes a point of the box. */
+Offset turned_point(double degrees, Offset point);
 
 /* For one thread at a time. */
 typedef struct Typesetter Typesetter;

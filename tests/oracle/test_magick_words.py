@@ -41,7 +41,7 @@ def among_pictures(in_empty_folder_with_no_server, monkeypatch):
         ("-define webp:speed=9 out.webp", "webp:speed"),
         ("-format '%[fx:w]' info:", "fx:w"),
         ("-annotate +0+0 @notes.txt out.png", "no text from a file"),
-        ("-annotate 45x45+0+0 a out.png", "turned text"),
+        ("-annotate 0x20+0+0 a out.png", "slanted text"),
         ("@list.txt out.png", "no list of names"),
         ("http://example.invalid/a.png out.png", "no URL"),
         ("'|cat' out.png", "no program"),

@@ -9,6 +9,7 @@ import tifffile
 from conftest import needs
 from images import LAYOUTS, as_rgba16, assert_close, assert_same, magick, noise, to_pam, transform, transform_all
 from PIL import Image
+from scipy import ndimage
 
 
 def quotient(dividend, divisor):
@@ -167,6 +168,22 @@ def test_text_is_placed_by_gravity_and_blended(gpuimg, channels, maxval):
     expected = blend_in_numpy(front, in_color, "over", 1, maxval)
     actual = write(gpuimg, back, "one\nlonger", "--color", "#ff8000c0", "--gravity", "southeast", "--at", "+15+12")
     assert_close(actual, expected, 0.52)
+
+
+def ink_of(pixels):
+    return np.array(Image.fromarray(pixels[..., 0]).crop(Image.fromarray(pixels[..., 0]).getbbox()))[..., None]
+
+
+@needs("pango-view")
+@pytest.mark.parametrize("angle", [90, 180, -30, 200.5])
+def test_turned_text_is_whole_and_stays_centred(cpu, angle):
+    text = "A long line to be turned\nand one more"
+    words = [text, "--font", "DejaVu Sans", "--size", 31, "--color", "white", "--gravity", "center", "--angle", angle]
+    actual = write(cpu, np.zeros((500, 500, 1), np.uint8), *words)
+    expected = pango_view(text, "DejaVu Sans 31", "--align=center", f"--rotate={-angle}")
+    assert np.allclose(ink_of(actual).shape, ink_of(expected).shape, atol=2)
+    assert actual.sum() == pytest.approx(expected.sum(), rel=0.01)
+    assert np.allclose(ndimage.center_of_mass(actual)[:2], 250, atol=9)
 
 
 def test_a_font_may_be_named_in_several_ways(cpu):

@@ -1,5 +1,6 @@
 #include "cli/magick/words/text.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "cli/magick/escapes/expand.h"
@@ -8,11 +9,18 @@
 #include "cli/magick/values/color.h"
 #include "ops/engine/planner.h"
 
+/* Two signed numbers alone are an offset. Any other list starts with the angles of the two axes. */
 static Status parse_text_place(const Option *option, const char *text, void *field, Error *error) {
-    Geometry *geometry = field;
-    TRY(parse_geometry(option, text, geometry, error));
-    if (geometry->width == 0 && geometry->height == 0) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg does not support turned text; expected an offset such as +10+20, or 0");
+    Action *action = field;
+    if (!strpbrk(text, "xX") && *text && strchr("+-", *text) && strpbrk(text + 1, "+-"))
+        return parse_geometry(option, text, &action->geometry, error);
+    const double *at = action->numbers.at;
+    TRY(parse_numbers(option, text, &action->numbers, error));
+    if (number_or(&action->numbers, 1, at[0]) != at[0])
+        return FAIL_USAGE(error,
+                          "gpuimg does not support slanted text; expected equal angles, as in 30x30+10+20");
+    action->geometry.at = (Offset){llround(at[2]), llround(at[3])};
+    return STATUS_OK;
 }
 
 static Status parse_annotation(const Option *option, const char *text, void *field, Error *error) {
@@ -21,6 +29,7 @@ static Status parse_annotation(const Option *option, const char *text, void *fie
     action->preparer = &text_op;
     action->prepared.lettering =
         (TextParams){text, text_style(&action->style), gravity_or_corner(&action->style)};
+    action->prepared.lettering.style.degrees = action->numbers.at[0];
     if (action->prepared.lettering.style.size >= 1 && action->prepared.lettering.style.size <= MAX_TEXT_SIZE)
         return STATUS_OK;
     return FAIL_USAGE(error, "-pointsize and -density must give letters of 1 to %d pixels", MAX_TEXT_SIZE);
@@ -32,7 +41,7 @@ static Status plan_annotation(Plan *plan, const Action *action, Error *error) {
     TextParams params = action->prepared.lettering;
     params.offset = action->geometry.at;
     params.at_baseline = action->style.gravity == GRAVITY_UNSET;
-    if (!params.at_baseline && params.gravity <= GRAVITY_NORTHEAST) params.offset.y -= params.box.ink.at.y;
+    if (!params.at_baseline && params.gravity <= GRAVITY_NORTHEAST) params.offset.y -= params.box.headroom;
     return plan_mixing(plan, (Step){&text_op, &params}, error);
 }
 
@@ -51,9 +60,10 @@ static Status annotate_list(Session *session, const Action *action, Error *error
 }
 
 static const Word words[] = {
-    {"-annotate", "+X+Y", parse_text_place, ARGUMENT(geometry), .second_value = "TEXT",
+    {"-annotate", "[AxA]+X+Y", parse_text_place, .max = 4, .second_value = "TEXT",
      .parse_second = parse_annotation, .plan = plan_annotation, .perform = annotate_list,
-     .help = "Writes by `-gravity`. The text may have escapes and several lines."},
+     .help = "Writes by `-gravity`, turned by A degrees; A may stand alone. The text may have escapes and "
+             "several lines."},
     {"-font", "NAME", parse_text, SETTING(font),
      .help = "A font file, or an installed font such as DejaVu-Sans-Bold."},
     {"-pointsize", "N", parse_real, SETTING(point_size), 1, MAX_TEXT_SIZE,
