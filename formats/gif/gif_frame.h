@@ -17,12 +17,12 @@ typedef struct {
 void make_opaque_or_clear(const Shape *shape, uint8_t *pixels);
 
 /* Replaces the pixels by the nearest of a palette of `colors`. It fails as quantize() does. */
-Status reduce_colors(const Shape *shape, uint8_t *pixels, int colors, bool dither, Error *error);
+Status reduce_colors(const Shape *shape, uint8_t *pixels, int colors, PaletteMethod method, Error *error);
 
 /* Whether `next` is clear somewhere that `pixels` is not. Drawing cannot do that; the screen must be wiped. */
 bool needs_wipe(const Shape *shape, const uint8_t *pixels, const uint8_t *next);
 
 /* Fills in a frame, whose `area` is set, that turns `screen` into `pixels` there. `screen` is NULL if it is all
  * clear. Free `indices` whatever the result. It fails as quantize() does. */
-Status make_frame(const Shape *shape, const uint8_t *screen, const uint8_t *pixels, bool dither,
+Status make_frame(const Shape *shape, const uint8_t *screen, const uint8_t *pixels, PaletteMethod method,
                   GifFrame *frame, Error *error);

@@ -11,14 +11,17 @@
 
 typedef struct {
     int64_t colors;
-    bool no_dither, interlace;
+    PaletteMethod method;
+    bool interlace;
     AnimationParams animation;
 } GifParams;
 
 static const Option options[] = {
     {"colors", 0, "N", parse_integer, offsetof(GifParams, colors), 2, MAX_PALETTE_COLORS,
      .help = "use at most this many colours (default 256)"},
-    {"no-dither", .offset = offsetof(GifParams, no_dither),
+    {"quick-palette", .offset = offsetof(GifParams, method.is_quick),
+     .help = "choose the colours sooner, and a little less well"},
+    {"no-dither", .offset = offsetof(GifParams, method.no_dither),
      .help = "give each pixel the nearest colour, with no pattern"},
     {"interlace", .offset = offsetof(GifParams, interlace), .help = "a file that sharpens as it loads"},
     ANIMATION_OPTIONS(GifParams),
@@ -106,7 +109,7 @@ static Status write_held(GifEncoder *encoder, uint8_t *next, Error *error) {
     const uint8_t *screen = params->animation.whole_frames ? NULL : encoder->screen;
     GifFrame frame = {.area = screen && !wipe ? changed_area(&base->shape, screen, encoder->held)
                                               : (Rectangle){encoder->size}};
-    Status status = make_frame(&base->shape, screen, encoder->held, !params->no_dither, &frame, error);
+    Status status = make_frame(&base->shape, screen, encoder->held, params->method, &frame, error);
     /* Some viewers wipe to the background colour unless the frame has a clear one. */
     if (wipe && frame.clear_index < 0 && frame.palette.count < MAX_PALETTE_COLORS)
         frame.clear_index = frame.palette.count++;
@@ -125,7 +128,7 @@ static Status take_image(GatherEncoder *gather, Error *error) {
     const GifParams *params = gather->base.params;
     make_opaque_or_clear(&gather->base.shape, gather->pixels);
     if (params->colors < MAX_PALETTE_COLORS)
-        TRY(reduce_colors(&gather->base.shape, gather->pixels, (int)params->colors, !params->no_dither, error));
+        TRY(reduce_colors(&gather->base.shape, gather->pixels, (int)params->colors, params->method, error));
     uint8_t *pixels = gather->pixels;
     gather->pixels = NULL;
     if (encoder->held)

@@ -10,7 +10,7 @@
 #define IMAGEQUANT_FUNCTIONS(X) \
     X(liq_attr_create) X(liq_attr_destroy) X(liq_get_palette) X(liq_image_add_fixed_color) \
     X(liq_image_create_custom) X(liq_image_destroy) X(liq_image_quantize) X(liq_result_destroy) \
-    X(liq_set_dithering_level) X(liq_set_max_colors) X(liq_write_remapped_image)
+    X(liq_set_dithering_level) X(liq_set_max_colors) X(liq_set_speed) X(liq_write_remapped_image)
 /* clang-format on */
 
 static struct { IMAGEQUANT_FUNCTIONS(LIBRARY_POINTER) } imagequant;
@@ -117,9 +117,9 @@ static bool approximate(Picture picture, liq_attr *settings, float dither, Palet
     return done;
 }
 
-Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, bool dither, Palette *palette,
-                uint8_t *indices, Error *error) {
-    enum { LIBRARY_MAX_PIXELS = INT32_MAX / 4, LIBRARY_MAX_SIDE = INT32_MAX / 256 };
+Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, PaletteMethod method,
+                Palette *palette, uint8_t *indices, Error *error) {
+    enum { LIBRARY_MAX_PIXELS = INT32_MAX / 4, LIBRARY_MAX_SIDE = INT32_MAX / 256, QUICK_SPEED = 8 };
     if (find_exact_palette(shape, pixels, max_colors, palette, indices)) return STATUS_OK;
     if (shape->width * shape->height > LIBRARY_MAX_PIXELS ||
         max64(shape->width, shape->height) > LIBRARY_MAX_SIDE)
@@ -134,8 +134,9 @@ Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, bool 
     liq_attr *settings = imagequant.liq_attr_create();
     if (!settings) return FAIL_MEMORY(error);
     imagequant.liq_set_max_colors(settings, max_colors);
-    bool done = approximate((Picture){shape, pixels}, settings, dither ? dither_strength(max_colors) : 0,
-                            palette, indices);
+    if (method.is_quick) imagequant.liq_set_speed(settings, QUICK_SPEED);
+    bool done = approximate((Picture){shape, pixels}, settings,
+                            method.no_dither ? 0 : dither_strength(max_colors), palette, indices);
     imagequant.liq_attr_destroy(settings);
     return done ? STATUS_OK : FAIL_MEMORY(error);
 }

@@ -10,6 +10,12 @@ typedef struct {
     int count;
 } Palette;
 
+/* Zeros give the closest picture. */
+typedef struct {
+    bool no_dither;
+    bool is_quick; /* about a third of the time, for about 1 dB more error */
+} PaletteMethod;
+
 /* In both functions the picture has 1 to 4 channels and maxval 255, `max_colors` is 2 to 256, and `indices` has
  * room for a byte a pixel. The result depends on the pixels alone, never on the number of threads. */
 
@@ -20,5 +26,5 @@ bool find_exact_palette(const Shape *shape, const uint8_t *pixels, int max_color
 
 /* Finds the exact palette if there is one, and otherwise the best that libimagequant can. It fails if that
  * library is missing, the picture is past its limit, or memory runs out. */
-Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, bool dither, Palette *palette,
-                uint8_t *indices, Error *error);
+Status quantize(const Shape *shape, const uint8_t *pixels, int max_colors, PaletteMethod method,
+                Palette *palette, uint8_t *indices, Error *error);

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-Status keep_few_colors(const Shape *shape, uint8_t *pixels, int max_colors, bool dither, int *palette_size,
-                       Error *error) {
+Status keep_few_colors(const Shape *shape, uint8_t *pixels, int max_colors, PaletteMethod method,
+                       int *palette_size, Error *error) {
     int64_t count = shape->width * shape->height;
     uint8_t *indices = malloc((size_t)count);
     if (!indices) return FAIL_MEMORY(error);
     Palette palette = {0};
-    Status status = quantize(shape, pixels, max_colors, dither, &palette, indices, error);
+    Status status = quantize(shape, pixels, max_colors, method, &palette, indices, error);
     int channels = shape->channels;
     for (int i = 0; channels == 2 && i < palette.count; i++)
         palette.colors[i][1] = palette.colors[i][3];

@@ -18,7 +18,8 @@ enum { BEST_EFFORT = 9 };
 
 typedef struct {
     int64_t colors, effort;
-    bool no_dither, unscaled, interlace;
+    PaletteMethod method;
+    bool unscaled, interlace;
 } PngParams;
 
 static const PngParams defaults = {.effort = DEFLATE_FAST};
@@ -26,7 +27,9 @@ static const PngParams defaults = {.effort = DEFLATE_FAST};
 static const Option options[] = {
     {"colors", 0, "N", parse_integer, offsetof(PngParams, colors), 2, MAX_PALETTE_COLORS,
      .help = "use a palette of at most N colours"},
-    {"no-dither", .offset = offsetof(PngParams, no_dither),
+    {"quick-palette", .offset = offsetof(PngParams, method.is_quick),
+     .help = "choose the colours sooner, and a little less well"},
+    {"no-dither", .offset = offsetof(PngParams, method.no_dither),
      .help = "give each pixel the palette's nearest colour"},
     {"interlace", .offset = offsetof(PngParams, interlace), .help = "a file that sharpens as it loads"},
     EFFORT_OPTION(offsetof(PngParams, effort)),
@@ -185,7 +188,7 @@ static Status choose_palette(PngEncoder *encoder, Error *error) {
     Status status = STATUS_OK;
     if (params->colors)
         status =
-            quantize(shape, pixels, (int)params->colors, !params->no_dither, &encoder->palette, indices, error);
+            quantize(shape, pixels, (int)params->colors, params->method, &encoder->palette, indices, error);
     else if (!find_exact_palette(shape, pixels, shape->channels == 1 ? WORTH_IT_FOR_GRAY : MAX_PALETTE_COLORS,
                                  &encoder->palette, indices))
         encoder->palette.count = 0;

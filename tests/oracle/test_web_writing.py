@@ -265,3 +265,12 @@ def test_a_batch_keeps_the_format_but_for_gif_and_heic(cpu):
     results = sorted(Path("out").iterdir())
     assert [path.name.replace("jpeg", "jpg") for path in results] == "a.webp b.avif c.jxl d.jpg e.ico f.png".split()
     assert tool("exiftool", "-q", "-s3", "-FileTypeExtension", *results).split() == b"webp avif jxl jpg ico png".split()
+
+
+@pytest.mark.parametrize("name", ["gif", "png"])
+def test_a_quick_palette_is_nearly_as_close(cpu, name):
+    def error_with(*words):
+        cpu("convert", "--colors", 64, "--no-dither", *words, "-", f"out.{name}", data=to_pam(photo()))
+        return np.mean((np.array(Image.open(f"out.{name}").convert("RGB"), float) - photo()) ** 2)
+
+    assert error_with() < error_with("--quick-palette") < 1.6 * error_with()

@@ -176,7 +176,8 @@ static Status plan_mean_color(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&resize_op, &back}, error);
 }
 
-static Status reduce_image(Session *session, ListedImage *image, int64_t colors, bool dither, Error *error) {
+static Status reduce_image(Session *session, ListedImage *image, int64_t colors, PaletteMethod method,
+                           Error *error) {
     static const Action eight_bits = {.plan = plan_depth, .effect = MOVES_PIXELS, .style.depth = 8};
     static const Action one_color = {.plan = plan_mean_color};
     if (colors == 1) TRY(add_action(session, image, &one_color, error));
@@ -191,14 +192,15 @@ static Status reduce_image(Session *session, ListedImage *image, int64_t colors,
     OperandImage *held = (OperandImage *)operand_image(image->held, 0);
     image->is_indexed = true;
     return keep_few_colors(&held->shape, (uint8_t *)operand_pixels(image->held, 0),
-                           (int)clamp64(colors, 2, MAX_PALETTE_COLORS), dither, &held->metadata.palette_size,
+                           (int)clamp64(colors, 2, MAX_PALETTE_COLORS), method, &held->metadata.palette_size,
                            error);
 }
 
 static Status reduce_list(Session *session, const Action *action, Error *error) {
     ImageList list = current_list(session);
     for (int64_t i = 0; i < list.count; i++)
-        TRY(reduce_image(session, &list.at[i], action->count, !action->style.no_dither, error));
+        TRY(reduce_image(session, &list.at[i], action->count,
+                         (PaletteMethod){action->style.no_dither, .is_quick = true}, error));
     return STATUS_OK;
 }
 
