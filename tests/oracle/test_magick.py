@@ -26,6 +26,7 @@ EXACT_COMMANDS = {
         "wide.png -flip wide.png",
         "wide.png ( tall.png -write wide.png +delete ) out/old.png",
         "-size 30x20 xc: xc:none 'canvas:hsl(200,100%,50%)' 'xc:gray(40%)' 'xc:#12345678' -depth 8 out/%d.png",
+        "'xc:hsb(20,60%,80%)' 'xc:hsva(240,100%,40%,0.6)' 'xc:hsb(0,0%,100%)' -depth 8 out/%d.png",
         "-size 30 xc:red -size x20 xc:red -depth 8 out/%d.png",
         "logo.png out/dropped.ppm",
         "gray.png PNG32:out/wide.png",
@@ -262,6 +263,15 @@ def test_text_lies_within_two_pixels(pair, gravity):
         words = f"-size 200x120 xc:white -font font.ttf -pointsize 24 -gravity {gravity} -annotate +9+30 {text}"
         ours, theirs = (re.findall(r"\d+", done.stdout) for done in both(pair, words + " -format %@ info:"))
         assert len(ours) == 4 and all(abs(int(a) - int(b)) <= 2 for a, b in zip(ours, theirs)), (ours, theirs)
+
+
+@pytest.mark.parametrize("gravity, pixels", [("None", 3), ("Center", 3), ("East", 3), ("North", 8), ("SouthEast", 13)])
+def test_turned_text_lies_near_imagemagicks(pair, gravity, pixels):
+    places = ["90x90+120+110", "180x180+120+110", "30x30+120+110", "-70x-70+100+90"]
+    for place in places + ["-45"] if gravity == "Center" else places:
+        words = f"-size 500x400 xc:white -font font.ttf -pointsize 24 -gravity {gravity} -annotate {place} 'Hog wi'"
+        ours, theirs = (re.findall(r"\d+", done.stdout) for done in both(pair, words + " -format %@ info:"))
+        assert len(ours) == 4 and all(abs(int(a) - int(b)) <= pixels for a, b in zip(ours, theirs)), (ours, theirs)
 
 
 def test_labels_take_the_same_room(pair):

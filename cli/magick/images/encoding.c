@@ -126,13 +126,18 @@ typedef struct {
     char quality[16], effort[16], loop[24];
 } OptionTexts;
 
+/* For a level of zlib. Effort 6 already packs about as well as its 7 and 8, in a fraction of their time. */
+static int png_effort(int64_t level) {
+    return level >= 9 ? 9 : (int)min64(level, 6);
+}
+
 /* A format passes over the options that it does not have. */
 static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
     const Style *style = encoding->style;
     const Defines *defines = &style->defines;
     bool is_png = is_format(encoding, "png");
     snprintf(texts->quality, sizeof texts->quality, "%d", encoding->quality);
-    snprintf(texts->effort, sizeof texts->effort, "%d", (int)min64(style->quality / 10, 9));
+    snprintf(texts->effort, sizeof texts->effort, "%d", png_effort(style->quality / 10));
     snprintf(texts->loop, sizeof texts->loop, "%d", (int)style->loop);
     const struct {
         bool is_given;
@@ -147,7 +152,9 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {defines->optimizes_jpeg || defines->jpeg_extent > 0, {"optimize"}},
         {is_png && style->quality > 0, {"effort", texts->effort}},
         {is_png && defines->png_effort, {"effort", defines->png_effort}},
+        {defines->is_lossless_webp && is_format(encoding, "webp"), {"effort", "3"}},
         {encoding->png.has_palette, {"colors", "256"}},
+        {true, {"quick-palette"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
         {style->quality > 0, {"jpeg-quality", texts->quality}},

@@ -39,6 +39,13 @@ static double hsl_channel(const double *hsl, double twelfths) {
     return hsl[2] - hsl[1] * fmin(hsl[2], 1 - hsl[2]) * fmax(-1, fmin(fmin(turned - 3, 9 - turned), 1));
 }
 
+/* Gives hue, saturation and brightness the saturation and lightness of HSL. */
+static void hsb_to_hsl(double *v) {
+    double lightness = v[2] * (1 - v[1] / 2), room = fmin(lightness, 1 - lightness);
+    v[1] = room > 0 ? (v[2] - lightness) / room : 0;
+    v[2] = lightness;
+}
+
 /* True if `text` starts with "NAME(" or, for the form with alpha, "NAMEa(". */
 static bool is_function(const char *text, const char *name) {
     size_t length = strlen(name);
@@ -49,15 +56,19 @@ static bool is_function(const char *text, const char *name) {
 static bool read_function(const char *text, Color *color) {
     const char *inside = strchr(text, '(') + 1;
     double v[4] = {0, 1, 0, 1};
-    if (is_function(text, "gray") && scan_shares(inside, (double[]){255, 1}, 2, v) >= 1)
+    bool is_hsb = is_function(text, "hsb") || is_function(text, "hsv");
+    if (is_function(text, "gray") && scan_shares(inside, (double[]){255, 1}, 2, v) >= 1) {
         *color = from_shares(v[0], v[0], v[0], v[1]);
-    else if (is_function(text, "hsl") && scan_shares(inside, (double[]){360, 255, 255, 1}, 4, v) >= 3)
+    } else if ((is_hsb || is_function(text, "hsl")) &&
+               scan_shares(inside, (double[]){360, 255, 255, 1}, 4, v) >= 3) {
+        if (is_hsb) hsb_to_hsl(v);
         *color = from_shares(hsl_channel(v, 0), hsl_channel(v, 8), hsl_channel(v, 4), v[3]);
-    else if ((is_function(text, "rgb") || is_function(text, "srgb")) &&
-             scan_shares(inside, (double[]){255, 255, 255, 1}, 4, v) >= 3)
+    } else if ((is_function(text, "rgb") || is_function(text, "srgb")) &&
+               scan_shares(inside, (double[]){255, 255, 255, 1}, 4, v) >= 3) {
         *color = from_shares(v[0], v[1], v[2], v[3]);
-    else
+    } else {
         return false;
+    }
     return true;
 }
 
@@ -78,9 +89,10 @@ static bool read_wide_hex(const char *text, Color *color) {
 
 Status parse_magick_color(const Option *option, const char *text, void *field, Error *error) {
     if (strchr(text, '('))
-        return read_function(text, field) ? STATUS_OK
-                                          : FAIL_USAGE(error, "expected rgb(R,G,B), gray(G) or hsl(H,S%%,L%%), "
-                                                              "each with an optional alpha from 0 to 1");
+        return read_function(text, field)
+                   ? STATUS_OK
+                   : FAIL_USAGE(error, "expected rgb(R,G,B), gray(G), hsl(H,S%%,L%%) or hsb(H,S%%,B%%), "
+                                       "each with an optional alpha from 0 to 1");
     for (size_t i = 0; i < COUNT_OF(own_names); i++)
         if (strcasecmp(text, own_names[i].name) == 0) text = own_names[i].value;
     return read_wide_hex(text, field) ? STATUS_OK : parse_color(option, text, field, error);

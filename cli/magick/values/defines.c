@@ -157,7 +157,12 @@ static Status add_webp_setting(Defines *defines, const char *setting, Error *err
     size_t used = strlen(defines->webp), room = sizeof defines->webp - used;
     if ((size_t)snprintf(defines->webp + used, room, "%s%s", used ? "," : "", setting) >= room)
         return FAIL_USAGE(error, "the WebP settings may have %zu characters in all", sizeof defines->webp - 1);
-    return parse_webp_settings(&(Option){0}, defines->webp, &(WebpSettings){0}, error);
+    WebpSettings settings = {0};
+    WebPConfig config = {0};
+    TRY(parse_webp_settings(&(Option){0}, defines->webp, &settings, error));
+    apply_webp_settings(&settings, &config);
+    defines->is_lossless_webp = config.lossless;
+    return STATUS_OK;
 }
 
 Status parse_define(const Option *option, const char *text, void *field, Error *error) {

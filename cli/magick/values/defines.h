@@ -14,7 +14,7 @@ typedef struct {
 enum { CHUNK_PROFILE = 1, CHUNK_EXIF = 2, CHUNK_XMP = 4, CHUNK_DENSITY = 8, ALL_CHUNKS = 15 };
 
 typedef struct {
-    bool optimizes_jpeg, is_bmp3;
+    bool optimizes_jpeg, is_bmp3, is_lossless_webp;
     Geometry jpeg_size;
     double jpeg_extent;                                  /* in bytes; 0 for no limit */
     const char *jpeg_sampling, *png_effort, *icon_sizes; /* as the formats' own options take them, or NULL */
