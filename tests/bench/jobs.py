@@ -1,4 +1,4 @@
-"""Larger jobs on the real photograph: several sizes, the web's formats, contact sheets and ImageMagick's own words."""
+"""Larger jobs on the real photograph: several sizes, the web's formats and contact sheets."""
 
 from harness import CORES, KEEP_WARM, from_cold, need, output_of, row, versus
 
@@ -53,20 +53,4 @@ def contact_sheet(bench):
     versus("a contact sheet of 200 photos: --cpu", bench.command_ms(command, runs=1), "ImageMagick, scaled", theirs)
 
 
-def imagemagick_syntax(bench):
-    need("magick")
-    resize = f"magick {bench.photo('photo.jpg')} -resize 50% out.jpg"
-    theirs = bench.command_ms(resize, runs=3)
-    ours = bench.command_ms(f"gpuimg {resize}", GPUIMG_DEVICE="cpu")
-    versus("gpuimg magick -resize 50%: CPU", ours, "ImageMagick", theirs)
-    mogrify = "magick mogrify -path results -thumbnail 200x200 {}/*.jpg"
-    their_batch = bench.script_ms(mogrify.format(bench.photos(10))) * 500 / 10
-    with from_cold(bench):
-        ours = bench.script_ms("gpuimg " + mogrify.format(bench.photos(500)), **KEEP_WARM)
-        versus("gpuimg magick mogrify -thumbnail, 500 photos: cold", ours, "ImageMagick, scaled", their_batch)
-        versus(
-            "gpuimg magick -resize 50%: warm", bench.command_ms(f"gpuimg {resize}", **KEEP_WARM), "ImageMagick", theirs
-        )
-
-
-SECTIONS = [three_sizes, webp_batch, colour_profile, contact_sheet, imagemagick_syntax]
+SECTIONS = [three_sizes, webp_batch, colour_profile, contact_sheet]

@@ -19,12 +19,13 @@ import everyday
 import formats
 import jobs
 import jpeg
+import magick
 import other_peers
 import throughput
 import warm
 from harness import Bench, Skipped, row
 
-MODULES = [commands, throughput, warm, jobs, formats, jpeg, basics, everyday, arrays, deep_zoom, other_peers]
+MODULES = [commands, throughput, warm, jobs, magick, formats, jpeg, basics, everyday, arrays, deep_zoom, other_peers]
 
 
 def main():
