@@ -56,10 +56,12 @@ LIBS := -lnetpbm -ljpeg -lpng -ldeflate -lz -lm -ldl
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 HOST_SOURCES := $(sort $(shell find ops formats cli -name '*.c'))
-CUDA_SOURCES := $(sort $(shell find cuda -name '*.cu'))
+# A folder's kernels are compiled as one unit. nvcc spends a second on any file and five more on one that uses CUB,
+# and every command pays at its start for registering each unit.
+CUDA_UNITS := $(patsubst cuda/%/.,$(BUILD)/units/%.cu,$(sort $(wildcard cuda/*/.))) cuda/backend.cu
 MAIN_OBJECT := $(call objects,cli/main.c)
 HOST_OBJECTS := $(filter-out $(MAIN_OBJECT),$(call objects,$(HOST_SOURCES)))
-DEVICE_OBJECTS := $(call objects,$(if $(WITH_CUDA),$(CUDA_SOURCES),cuda/absent.c))
+DEVICE_OBJECTS := $(call objects,$(if $(WITH_CUDA),$(CUDA_UNITS),cuda/absent.c))
 
 all: $(BUILD)/gpuimg
 kernels: $(DEVICE_OBJECTS)
@@ -79,12 +81,18 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/nvcc.flags
 	@mkdir -p $(@D)
 	$(call brief,NVCC,$<)$(NVCC_LAUNCHER) $(NVCC) $(NVCC_FLAGS) -c -o $@ $<
 
-# These files change only when the flags do.
+# Writes what a command prints, unless the file holds that already: $(call update,FILE,COMMAND)
+update = $(2) | cmp -s - $(1) || $(2) > $(1)
+
+$(filter $(BUILD)/%,$(CUDA_UNITS)): $(BUILD)/units/%.cu: FORCE
+	@mkdir -p $(@D)
+	@$(call update,$@,printf '#include "%s"\n' $(sort $(shell find cuda/$* -name '*.cu')))
+
 c_FLAGS = $(CC) $(C_FLAGS)
 nvcc_FLAGS = $(if $(WITH_CUDA),$(NVCC_PATH)) $(subst ',,$(NVCC_FLAGS))
 $(BUILD)/c.flags $(BUILD)/nvcc.flags: $(BUILD)/%.flags: FORCE
 	@mkdir -p $(@D)
-	@echo '$($*_FLAGS)' | cmp -s - $@ || echo '$($*_FLAGS)' > $@
+	@$(call update,$@,echo '$($*_FLAGS)')
 
 deps:
 	@:

@@ -9,7 +9,7 @@ SHIM_FLAGS := -std=c++17 -Itests/shim $(COMMON_FLAGS) -fno-strict-aliasing $(WAR
 	-Wno-unused-const-variable -Wno-pass-failed -DCUDA_TARGETS='"the host shim"' $(CXXFLAGS)
 shim_objects = $(patsubst %,$(BUILD)/shim/%.o,$(1))
 SHIM_SOURCES := $(wildcard tests/shim/*.cpp)
-SHIM_OBJECTS := $(call shim_objects,$(CUDA_SOURCES) $(SHIM_SOURCES))
+SHIM_OBJECTS := $(call shim_objects,$(CUDA_UNITS) $(SHIM_SOURCES))
 PARITY_OBJECTS := $(call objects,$(wildcard tests/parity/*.c)) $(HOST_OBJECTS)
 # Each folder in tests/sweeps is a program of its own, and so is each C file in tests/fuzz.
 SWEEPS := $(patsubst tests/sweeps/%/,$(BUILD)/sweep-%,$(sort $(dir $(wildcard tests/sweeps/*/*.c))))
@@ -62,8 +62,7 @@ $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS
 	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 # A target named *_shim gets the JPEG kernels and the shim. Calls to any other kernel are left unresolved.
-FUZZED_KERNELS := $(foreach source,$(CUDA_SOURCES),$(if $(findstring jpeg,$(source))$(findstring codec,$(source)),$(source)))
-FUZZED_SHIM := $(call shim_objects,$(FUZZED_KERNELS) $(wildcard cuda/*.cu cuda/core/*.cu) $(SHIM_SOURCES))
+FUZZED_SHIM := $(call shim_objects,$(filter %/codec.cu %/core.cu %/backend.cu,$(CUDA_UNITS)) $(SHIM_SOURCES))
 $(patsubst %,$(BUILD)/fuzz-%,$(filter %_shim,$(FUZZ_TARGETS))): $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) \
 		$(HOST_OBJECTS) $(FUZZED_SHIM)
 	$(call brief,LINK,$@)$(CXX) $(LINK_FLAGS) -fsanitize=fuzzer -no-pie -Wl,--unresolved-symbols=ignore-in-object-files -o $@ $^ $(LIBS)

@@ -11,6 +11,8 @@ extern "C" {
 #include "ops/array/compact.h"
 }
 
+namespace compact_kernels {
+
 constexpr int THREADS = 256;
 
 struct IsNonzero {
@@ -80,3 +82,5 @@ static Status launch_compact(const Band *band, Error *error) {
 }
 
 LAUNCHER(compact_op, launch_compact);
+
+} // namespace compact_kernels

@@ -12,6 +12,8 @@ extern "C" {
 #include "ops/core/samples.h"
 }
 
+namespace scan_kernels {
+
 constexpr int THREADS = 256;
 
 // Watches for a number large enough that the sums could overflow, so that they need no second look otherwise.
@@ -85,3 +87,5 @@ static Status launch_scan(const Band *band, Error *error) {
 }
 
 LAUNCHER(scan_op, launch_scan);
+
+} // namespace scan_kernels

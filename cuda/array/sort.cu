@@ -8,6 +8,8 @@
 #include <cub/device/device_radix_sort.cuh>
 #endif
 
+namespace sort_kernels {
+
 constexpr int THREADS = 256;
 
 // CUB puts a NaN with its sign set first, and NumPy last. These two kernels move them, and end at once if
@@ -92,3 +94,5 @@ static Status launch_sort(const Band *band, Error *error) {
 }
 
 LAUNCHER(sort_op, launch_sort);
+
+} // namespace sort_kernels

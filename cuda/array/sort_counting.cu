@@ -7,6 +7,8 @@ extern "C" {
 #include "ops/core/tally.h"
 }
 
+namespace sort_counting_kernels {
+
 constexpr int THREADS = 256, PACKS_A_THREAD = 4;
 
 // One block turns the counts into the places where the runs end.
@@ -53,7 +55,10 @@ __global__ void write_runs(const int64_t *ends, int last, uint4 *out, int64_t pa
     }
 }
 
+} // namespace sort_counting_kernels
+
 Status sort_by_counting(const Band *band, Error *error) {
+    using namespace sort_counting_kernels;
     const Shape &shape = band->stage->in;
     int64_t values = value_count(&shape), packs = ceil_div(image_bytes(&shape), PACK_BYTES);
     TRY(buffer_reserve(band->scratch, values * int64_t(sizeof(int64_t)), error));

@@ -9,6 +9,8 @@ extern "C" {
 #include "ops/array/sum.h"
 }
 
+namespace sum_kernels {
+
 constexpr int THREADS = 384; // a multiple of three, so all of a thread's packs start at the same channel
 constexpr int PACKS_A_STEP = 4;
 
@@ -83,3 +85,5 @@ static Status launch_sum(const Band *band, Error *error) {
 }
 
 LAUNCHER(sum_op, launch_sum);
+
+} // namespace sum_kernels

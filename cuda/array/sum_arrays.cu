@@ -8,6 +8,8 @@ extern "C" {
 #include "ops/array/sum.h"
 }
 
+namespace sum_arrays_kernels {
+
 constexpr int PER_THREAD = 4, THREADS = FLOAT_LANES / PER_THREAD;
 
 template <class T>
@@ -92,7 +94,10 @@ static Status sum_integers(const Band *band, int64_t count, Error *error) {
                   reinterpret_cast<SumPartial *>(band->out));
 }
 
+} // namespace sum_arrays_kernels
+
 Status launch_sum_array(const Band *band, Error *error) {
+    using namespace sum_arrays_kernels;
     int64_t count = band_in_samples(band);
     if (band->stage->in.type == SAMPLE_I32) return sum_integers<int32_t>(band, count, error);
     if (band->stage->in.type == SAMPLE_I64) return sum_integers<int64_t>(band, count, error);

@@ -23,7 +23,7 @@ struct alignas(WORDS == 2 ? 8 : 16) Group : Words<WORDS> {};
 template <class In, class Out, bool SHARED>
 __global__ void __launch_bounds__(1024)
     look_up(Table table, const uint4 *__restrict__ in, uint4 *out, int64_t out_packs) {
-    using Samples = Group<4 * sizeof(In) / sizeof(Out)>;
+    using Loaded = Group<4 * sizeof(In) / sizeof(Out)>;
     const Out *entries = reinterpret_cast<const Out *>(table.packs);
     if constexpr (SHARED) {
         for (int i = threadIdx.x; i < table.pack_count; i += blockDim.x)
@@ -33,10 +33,10 @@ __global__ void __launch_bounds__(1024)
     }
     for (int64_t first = int64_t(blockIdx.x) * blockDim.x * GROUPS_A_STEP + threadIdx.x; first < out_packs;
          first += grid_threads() * GROUPS_A_STEP) {
-        Samples samples[GROUPS_A_STEP];
+        Loaded samples[GROUPS_A_STEP];
 #pragma unroll
         for (int g = 0; g < GROUPS_A_STEP; g++)
-            samples[g] = reinterpret_cast<const Samples *>(in)[min64(first + g * blockDim.x, out_packs - 1)];
+            samples[g] = reinterpret_cast<const Loaded *>(in)[min64(first + g * blockDim.x, out_packs - 1)];
 #pragma unroll
         for (int g = 0; g < GROUPS_A_STEP; g++) {
             auto result = make_words<Out, 4>([&](int i) {

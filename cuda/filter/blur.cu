@@ -3,6 +3,8 @@
 #include "cuda/core/launcher.cuh"
 #include "cuda/filter/blur_passes.cuh"
 
+namespace blur_kernels {
+
 constexpr int THREADS = TILE_ROWS * WARP;
 // The longest segment, what a chunk of taps adds to it, and a quad for alignment.
 constexpr int LINE_QUADS = (WARP * RUN + (CHUNK_TAPS - 1) * MAX_CHANNELS) / QUAD + 1;
@@ -195,3 +197,5 @@ static Status launch_blur(const Band *band, Error *error) {
 }
 
 LAUNCHER(blur_op, launch_blur);
+
+} // namespace blur_kernels

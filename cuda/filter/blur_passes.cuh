@@ -10,6 +10,8 @@ extern "C" {
 #include "ops/filter/blur.h"
 }
 
+namespace blur_kernels {
+
 // On the way down, a thread makes TILE_ROWS rows of QUAD samples. On the way along, a warp takes a segment of
 // one row, and each lane RUN pixels of one channel; with 33, the lanes meet in no bank whatever the channels.
 constexpr int TILE_ROWS = 8, QUAD = 4, RUN = 33;
@@ -194,3 +196,5 @@ __device__ void store_segment(const Blur &blur, const Floats<1> (&sums)[RUN], Qu
         out[at] = T((uint64_t(words.at[sizeof(T) - 1]) << 32 | words.at[0]) >> 8 * sizeof(T) * (lane % QUAD));
     }
 }
+
+} // namespace blur_kernels

@@ -8,6 +8,8 @@ extern "C" {
 #include "ops/filter/level.h"
 }
 
+namespace convolve_kernels {
+
 constexpr int THREADS = 256, TILE_ROWS = 12;
 constexpr int PITCH = THREADS + (MAX_KERNEL_SIDE - 1) * MAX_CHANNELS;
 
@@ -118,3 +120,5 @@ static Status launch_convolve(const Band *band, Error *error) {
 }
 
 LAUNCHER(convolve_op, launch_convolve);
+
+} // namespace convolve_kernels

@@ -14,6 +14,8 @@ extern "C" {
 #include "ops/geometry/transpose.h"
 }
 
+namespace morphology_kernels {
+
 constexpr int SLIDE_THREADS = 128, GROUP = 8, WORDS = 2, SLICE_BYTES = 4 * WORDS;
 // Up to this length, a thread reads all of the middle itself.
 constexpr int DIRECT_LENGTH = 3 * GROUP;
@@ -191,3 +193,5 @@ static Status launch_morphology(const Band *band, Error *error) {
 }
 
 LAUNCHER(morphology_op, launch_morphology);
+
+} // namespace morphology_kernels

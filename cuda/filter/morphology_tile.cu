@@ -10,6 +10,8 @@ extern "C" {
 #include "ops/filter/morphology.h"
 }
 
+namespace morphology_tile_kernels {
+
 constexpr int TILE_ROWS = 24, TILE_THREADS = WARP * PACK_BYTES / 4;
 
 // The packs at either side of a tile that are only read, and the bytes between them.
@@ -99,7 +101,10 @@ __global__ void __launch_bounds__(TILE_THREADS) erode_tile(Tiling job) {
     }
 }
 
+} // namespace morphology_tile_kernels
+
 Status launch_morphology_tile(const Band *band, Error *error) {
+    using namespace morphology_tile_kernels;
     const Shape &shape = band->stage->in;
     const auto *params = static_cast<const MorphologyParams *>(band->stage->params);
     int64_t rows = row_count(band->out_rows);

@@ -4,6 +4,8 @@
 #include "cuda/core/launcher.cuh"
 #include "cuda/filter/sauvola_sums.cuh"
 
+namespace sauvola_kernels {
+
 // With an odd number of columns to a thread, a warp's stores meet in no bank.
 constexpr int COLUMNS = 7, MIN_THREADS = 128, MAX_STRIP_THREADS = 512;
 constexpr int MIN_CHUNK = 8, MAX_CHUNK = 64, BLOCKS_PER_MULTIPROCESSOR = 16;
@@ -175,3 +177,5 @@ static Status launch_sauvola(const Band *band, Error *error) {
 }
 
 LAUNCHER(sauvola_op, launch_sauvola);
+
+} // namespace sauvola_kernels

@@ -11,6 +11,8 @@ extern "C" {
 #include "ops/geometry/rotate/tilt.h"
 }
 
+namespace tilt_kernels {
+
 constexpr int THREADS = PHASES, WARPS = THREADS / WARP, TILE_HEIGHT = WARP, QUAD = 4;
 
 template <int PIXEL>
@@ -183,3 +185,5 @@ static Status launch_tilt(const Band *band, Error *error) {
 }
 
 LAUNCHER(tilt_op, launch_tilt);
+
+} // namespace tilt_kernels

@@ -8,6 +8,8 @@ extern "C" {
 #include "ops/geometry/transpose.h"
 }
 
+namespace transpose_kernels {
+
 constexpr int TEAM = 8, SECTOR_BYTES = 32;
 
 // Of the input. Larger tiles measured slower.
@@ -94,3 +96,5 @@ static Status launch_transpose(const Band *band, Error *error) {
 }
 
 LAUNCHER(transpose_op, launch_transpose);
+
+} // namespace transpose_kernels

@@ -7,6 +7,8 @@ extern "C" {
 #include "ops/geometry/trim.h"
 }
 
+namespace trim_kernels {
+
 constexpr int THREADS = 256, BLOCKS_A_MULTIPROCESSOR = 8;
 // A thread takes this many pixels of a row at a time, which are whole ints.
 constexpr int RUN = 4;
@@ -81,3 +83,5 @@ static Status launch_survey(const Band *band, Error *error) {
 }
 
 LAUNCHER(trim_survey_op, launch_survey);
+
+} // namespace trim_kernels

@@ -5,6 +5,8 @@ extern "C" {
 #include "ops/measure/bins.h"
 }
 
+namespace bins_kernels {
+
 constexpr int THREADS = 768; // a multiple of every channel count, so a thread stays in one channel
 constexpr int SHARED_BINS = 8192;
 
@@ -38,3 +40,5 @@ static Status launch_bins(const Band *band, Error *error) {
 }
 
 LAUNCHER(bins_op, launch_bins);
+
+} // namespace bins_kernels

@@ -9,6 +9,8 @@ extern "C" {
 #include "ops/measure/compare/diff.h"
 }
 
+namespace compare_kernels {
+
 static __device__ void add_across_block(uint64_t *total, unsigned long long mine) {
     mine = block_sum(mine);
     if (threadIdx.x == 0 && mine != 0) atomicAdd(reinterpret_cast<unsigned long long *>(total), mine);
@@ -85,3 +87,5 @@ static Status launch_diff(const Band *band, Error *error) {
 }
 
 LAUNCHER(diff_op, launch_diff);
+
+} // namespace compare_kernels

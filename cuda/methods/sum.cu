@@ -147,7 +147,7 @@ static Status reduce(const Band *band, Terms<T> terms, Total *total, Error *erro
 }
 
 Status sum_by_method(const Band *band, Error *error) {
-    using Integers = Terms<int64_t>;
+    using Numbers = Terms<int64_t>;
     SampleType type = band->stage->in.type;
     int step = static_cast<const SumParams *>(band->stage->params)->by_channel ? band->stage->in.channels : 1;
     int64_t count = band_in_samples(band) / step;
@@ -157,10 +157,10 @@ Status sum_by_method(const Band *band, Error *error) {
         if (type == SAMPLE_F32) {
             TRY(reduce(band, Terms<float>{first, type, count, step}, &result->floats[c], error));
         } else if (type == SAMPLE_I64) {
-            TRY(reduce(band, Integers{first, type, count, step, Integers::LOW}, &result->low[c], error));
-            TRY(reduce(band, Integers{first, type, count, step, Integers::HIGH}, &result->high[c], error));
+            TRY(reduce(band, Numbers{first, type, count, step, Numbers::LOW}, &result->low[c], error));
+            TRY(reduce(band, Numbers{first, type, count, step, Numbers::HIGH}, &result->high[c], error));
         } else {
-            TRY(reduce(band, Integers{first, type, count, step}, &result->low[c], error));
+            TRY(reduce(band, Numbers{first, type, count, step}, &result->low[c], error));
         }
     }
     return STATUS_OK;

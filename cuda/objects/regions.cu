@@ -7,6 +7,8 @@ extern "C" {
 #include "ops/objects/regions.h"
 }
 
+namespace regions_kernels {
+
 constexpr int THREADS = 256, ROWS_A_THREAD = 64;
 
 static __device__ void join(Region *to, Region more) {
@@ -44,3 +46,5 @@ static Status launch_regions(const Band *band, Error *error) {
 }
 
 LAUNCHER(regions_op, launch_regions);
+
+} // namespace regions_kernels

@@ -7,6 +7,8 @@ extern "C" {
 #include "ops/source/init.h"
 }
 
+namespace init_kernels {
+
 constexpr int THREADS = 384; // a multiple of three, so each thread always writes the same pack
 constexpr int PACKS_A_THREAD = 4;
 
@@ -35,3 +37,5 @@ static Status launch_init(const Band *band, Error *error) {
 }
 
 LAUNCHER(init_op, launch_init);
+
+} // namespace init_kernels

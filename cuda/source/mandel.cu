@@ -13,6 +13,8 @@ extern "C" {
 #include "ops/source/mandel.h"
 }
 
+namespace mandel_kernels {
+
 constexpr int THREADS = 128;
 constexpr int32_t FIRST_ROUND_STEPS = 64;
 constexpr int32_t LONG_ROUND_STEPS = 2048;
@@ -126,3 +128,5 @@ static Status launch_mandel(const Band *band, Error *error) {
 }
 
 LAUNCHER(mandel_op, launch_mandel);
+
+} // namespace mandel_kernels

@@ -7,6 +7,8 @@
 #include "cuda/filter/median.cuh"
 #include "cuda/filter/median/select.cuh"
 
+namespace median_network_kernels {
+
 // Each thread stages four samples of every row.
 constexpr int THREADS = 128, STAGED_SAMPLES = 4 * THREADS;
 constexpr int LANE_ROWS = 8, TILE_ROWS = 2 * LANE_ROWS;
@@ -119,7 +121,10 @@ __global__ void __launch_bounds__(THREADS) median_network(Tiling job) {
     store_tile(job, top, left, samples, results);
 }
 
+} // namespace median_network_kernels
+
 Status launch_median_network(const Band *band, Error *error) {
+    using namespace median_network_kernels;
     const Shape &shape = band->stage->in;
     int radius = median_radius(band->stage);
     int tile_samples = (STAGED_SAMPLES - 2 * radius * shape.channels) / PACK_BYTES * PACK_BYTES;

@@ -10,6 +10,8 @@
 #include <cub/block/block_radix_sort.cuh>
 #endif
 
+namespace median_ranks_kernels {
+
 constexpr int SIDE = 64, SAMPLES = SIDE * SIDE, THREADS = 256, EACH = SAMPLES / THREADS;
 constexpr int MASK_WORDS = SAMPLES / 32, MASK_PACKS = MASK_WORDS / 4;
 static_assert(2 * MAX_RANKED_RADIUS < SIDE && THREADS == 2 * MASK_WORDS);
@@ -117,7 +119,10 @@ static __global__ void __launch_bounds__(THREADS, 3) median_ranks(RankedTiles jo
     }
 }
 
+} // namespace median_ranks_kernels
+
 Status launch_median_ranks(const Band *band, Error *error) {
+    using namespace median_ranks_kernels;
     MedianPlane plane = median_plane(band, 0);
     int64_t side = SIDE - 2 * plane.radius, across = ceil_div(plane.width, side) * plane.channels;
     RankedTiles job = {plane,          band->out,

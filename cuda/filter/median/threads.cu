@@ -2,6 +2,8 @@
 // last median and the count below that, so the next median is a few bins away.
 #include "cuda/filter/median.cuh"
 
+namespace median_threads_kernels {
+
 constexpr int THREADS = 64, BINS = 256, RUNS_A_MULTIPROCESSOR = 2048;
 
 // Two 16-bit counts an int, and every thread in a bank of its own. Nobody shares a count: the updates are
@@ -62,7 +64,10 @@ __global__ void __launch_bounds__(THREADS) median_threads(MedianRuns runs) {
     }
 }
 
+} // namespace median_threads_kernels
+
 Status launch_median_threads(const Band *band, Error *error) {
+    using namespace median_threads_kernels;
     MedianRuns runs(band, resident_blocks(INT32_MAX, RUNS_A_MULTIPROCESSOR));
     return launch(median_threads, {ceil_div(runs.count, THREADS), THREADS}, stream_of(band), error, runs);
 }

@@ -3,6 +3,8 @@
 // cache.
 #include "cuda/filter/median.cuh"
 
+namespace median_warps_kernels {
+
 constexpr int BINS = 256, BINS_A_LANE = BINS / WARP, WARPS_A_MULTIPROCESSOR = 16, RUNS_A_WARP = 8;
 constexpr int64_t MAX_SCRATCH_BYTES = 256 << 20;
 
@@ -98,7 +100,10 @@ __global__ void __launch_bounds__(WARP) median_warps(MedianRuns runs, uint32_t *
     }
 }
 
+} // namespace median_warps_kernels
+
 Status launch_median_warps(const Band *band, Error *error) {
+    using namespace median_warps_kernels;
     int64_t fine_bins = round_up(band->stage->in.maxval + 1, BINS), bytes_a_warp = fine_bins * sizeof(uint32_t);
     int64_t warps = resident_blocks(MAX_SCRATCH_BYTES / bytes_a_warp, WARPS_A_MULTIPROCESSOR);
     MedianRuns runs(band, warps * RUNS_A_WARP);

@@ -6,6 +6,8 @@ extern "C" {
 #include "ops/geometry/resize/linear.h"
 }
 
+namespace resize_linear_kernels {
+
 constexpr int THREADS = 256;
 
 struct alignas(LINEAR_PIXEL_BYTES) Light {
@@ -115,3 +117,5 @@ static Status launch_down(const Band *band, Error *error) {
 
 LAUNCHER(linear_across_op, launch_across);
 LAUNCHER(linear_down_op, launch_down);
+
+} // namespace resize_linear_kernels

@@ -9,6 +9,8 @@ extern "C" {
 #include "ops/geometry/resize/nearest.h"
 }
 
+namespace resize_nearest_kernels {
+
 constexpr int THREADS = 128, QUAD = 4, TILE_WIDTH = QUAD * THREADS;
 static_assert(QUAD <= PICK_MARGIN);
 
@@ -73,3 +75,5 @@ static Status launch_nearest(const Band *band, Error *error) {
 }
 
 LAUNCHER(nearest_op, launch_nearest);
+
+} // namespace resize_nearest_kernels
