@@ -65,6 +65,7 @@ def test_a_word_is_refused_by_name_before_anything_is_written(cpu, words, named)
         ("mogrify -path nowhere wide.png", "nowhere"),
         ("mogrify -format pdf wide.png", "pdf"),
         ("-limit width 90 wide.png out.png", "-limit Width"),
+        ("composite -tile -compose CopyAlpha gray.png wide.png out.png", "-tile"),
         ("anim.gif[9] out.png", "no such image"),
         ("wide.png missing.png out.png", "missing.png"),
         ("wide.png -composite out.png", "two images"),

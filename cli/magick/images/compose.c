@@ -117,6 +117,8 @@ static Status merge_with_mask(Session *session, Error *error) {
 /* Makes the list's second image the alpha of its first. */
 static Status take_as_alpha(Session *session, Action action, Error *error) {
     ImageList list = current_list(session);
+    if (action.style.tiles_overlay)
+        return FAIL_USAGE(error, "gpuimg does not support -tile with -compose CopyAlpha");
     TRY(hold_images(session, (ImageList){list.at, 1}, error));
     action.plan = plan_mask;
     action.effect = MIXES_PIXELS;
