@@ -27,6 +27,7 @@ enum { UNITS_UNDEFINED, UNITS_PER_INCH, UNITS_PER_CENTIMETRE };
 
 /* ImageMagick's settings. A number that was not given is UNSET, and a text NULL. */
 typedef struct {
+    int revision; /* counts the options so far, so that two styles of one number are equal */
     Gravity gravity;
     Color background, border_color, fill;
     double fuzz; /* in percent */

@@ -96,6 +96,7 @@ static Status parse_word(Parser *parser, Error *error) {
                                 "those that it does",
                                 magick_commands[script->command]),
                      name, NULL, error);
+    script->style.revision++;
     Action action = action_of(script, word, name);
     TRY(parse_values(parser, word, &action, error));
     script->style = action.style;

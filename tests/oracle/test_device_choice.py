@@ -38,6 +38,17 @@ def test_auto_counts_files_and_frames():
     assert choice("median", 20, "--auto", data=30 * image) == "gpu"
 
 
+@pytest.mark.parametrize("word", ["-negate", "-normalize", "-equalize"])
+def test_mogrify_weighs_its_files_as_one_batch(word):
+    names = [f"{number}.ppm" for number in range(30)]
+    for name in names:
+        Image.fromarray(noise(400, 400, 3)).save(name)
+    for files, tries_card in (names[:1], False), (names, True):
+        words = ["magick", "mogrify", "-limit", "thread", 1, "-median", 41, word, *files]
+        done = SHIM.run(*words, GPUIMG_DEVICE="auto", CUDA_VISIBLE_DEVICES="")
+        assert (done.returncode, b"warning" in done.stderr) == (0, tries_card)
+
+
 @pytest.mark.parametrize("command", ["invert --auto", "convert"])
 def test_a_batch_goes_to_the_card_for_the_sake_of_its_jpegs(command):
     """Nobody asks for a GPU for `convert`, which touches no pixel, so it is treated as under --auto."""

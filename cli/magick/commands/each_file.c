@@ -1,5 +1,7 @@
 #include "cli/magick/commands/each_file.h"
 
+#include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/magick/images/encoding.h"
@@ -20,6 +22,7 @@ typedef struct {
     const Script *script;
     const Action *input; /* the script's action that named the current file */
     Bytes batches;
+    void *stems; /* a search tree of the results that the batches may write, without their extensions */
     Status worst;
 } FileLoop;
 
@@ -100,7 +103,46 @@ static Status write_result(FileLoop *loop, const Style *style, Error *error) {
     return join_batch(loop, wanted, list.at, error);
 }
 
+static void run_batches(FileLoop *loop, Error *error) {
+    for (size_t i = 0; i < loop->batches.size / sizeof(Batch); i++) {
+        Batch *batch = (Batch *)loop->batches.data + i;
+        ImageList images = {(ListedImage *)batch->images.data,
+                            (int64_t)(batch->images.size / sizeof(ListedImage))};
+        Naming naming = batch->template ? NAMED_BY_TEMPLATE : NAMED_AS_INPUT;
+        if (loop->worst != STATUS_NO_GPU)
+            note_outcome(loop,
+                         encode_images(loop->session, images, &batch->encoding, naming,
+                                       batch->template ? batch->template : "", error),
+                         error);
+        bytes_free(&batch->images);
+    }
+    bytes_free(&loop->batches);
+    tdestroy(loop->stems, free);
+    loop->stems = NULL;
+}
+
+static int compare_stems(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+/* Files that may have one result keep their order, so the batches are run before the later one is read. */
+static Status wait_for_namesakes(FileLoop *loop, const FileName *file, Error *error) {
+    const char *path = session_text(loop->session, file->path, file->length);
+    if (!path) return FAIL_MEMORY(error);
+    const char *slash = strrchr(path, '/');
+    char *stem = loop->input->style.folder ? strdup(slash ? slash + 1 : path) : realpath(path, NULL);
+    if (!stem) return STATUS_OK; /* reading the file will name the cause */
+    const char *extension = extension_of(stem);
+    if (extension) stem[extension - 1 - stem] = '\0';
+    if (tfind(stem, &loop->stems, compare_stems)) run_batches(loop, error);
+    if (tsearch(stem, &loop->stems, compare_stems)) return STATUS_OK;
+    free(stem);
+    return FAIL_MEMORY(error);
+}
+
 static Status process_file(FileLoop *loop, const Action *file, Error *error) {
+    if (loop->script->command == COMMAND_MOGRIFY && file->file.kind == NAME_OF_FILE)
+        TRY(wait_for_namesakes(loop, &file->file, error));
     TRY(read_images(loop->session, file, error));
     for (const Action *action = loop->script->actions; action < loop->input; action++)
         if (action->role != ROLE_INPUT) TRY(perform(loop->session, action, error));
@@ -125,19 +167,7 @@ static Status run_loop(Session *session, const Script *script, Error *error) {
          loop.input < script->actions + script->count && loop.worst != STATUS_NO_GPU; loop.input++)
         if (loop.input->role == ROLE_INPUT)
             note_outcome(&loop, for_each_file(session, loop.input, visit_file, &loop, error), error);
-    for (size_t i = 0; i < loop.batches.size / sizeof(Batch); i++) {
-        Batch *batch = (Batch *)loop.batches.data + i;
-        ImageList images = {(ListedImage *)batch->images.data,
-                            (int64_t)(batch->images.size / sizeof(ListedImage))};
-        Naming naming = batch->template ? NAMED_BY_TEMPLATE : NAMED_AS_INPUT;
-        if (loop.worst != STATUS_NO_GPU)
-            note_outcome(&loop,
-                         encode_images(session, images, &batch->encoding, naming,
-                                       batch->template ? batch->template : "", error),
-                         error);
-        bytes_free(&batch->images);
-    }
-    bytes_free(&loop.batches);
+    run_batches(&loop, error);
     *error = (Error){0};
     return loop.worst;
 }

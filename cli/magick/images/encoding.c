@@ -56,8 +56,8 @@ bool has_size_limit(const Encoding *encoding) {
 }
 
 bool same_encoding(const Encoding *a, const Encoding *b) {
-    return a->style == b->style && a->format == b->format && a->png.has_palette == b->png.has_palette &&
-           a->quality == b->quality &&
+    return a->style->revision == b->style->revision && a->format == b->format &&
+           a->png.has_palette == b->png.has_palette && a->quality == b->quality &&
            strcmp(a->sampling ? a->sampling : "", b->sampling ? b->sampling : "") == 0;
 }
 

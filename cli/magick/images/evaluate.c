@@ -37,9 +37,8 @@ Status perform(Session *session, const Action *action, Error *error) {
 
 /* Each file has its own copy of a jpeg:size. */
 static bool same_action(const Action *a, const Action *b) {
-    const Geometry *one = &a->style.defines.jpeg_size, *other = &b->style.defines.jpeg_size;
-    return a == b || (a->plan == plan_size_hint && b->plan == plan_size_hint && one->width == other->width &&
-                      one->height == other->height);
+    return a == b ||
+           (a->plan == plan_size_hint && b->plan == plan_size_hint && a->style.revision == b->style.revision);
 }
 
 bool need_same_work(const ListedImage *a, const ListedImage *b) {
