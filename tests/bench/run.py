@@ -15,17 +15,20 @@ import arrays
 import basics
 import commands
 import deep_zoom
+import earlier
 import everyday
 import formats
 import jobs
 import jpeg
+import limits
 import magick
 import other_peers
 import throughput
 import warm
 from harness import Bench, Skipped, row
 
-MODULES = [commands, throughput, warm, jobs, magick, formats, jpeg, basics, everyday, arrays, deep_zoom, other_peers]
+MODULES = [commands, throughput, warm, jobs, magick, formats, jpeg, basics, everyday, arrays, deep_zoom]
+MODULES += [limits, other_peers, earlier]
 
 
 def main():
