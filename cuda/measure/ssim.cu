@@ -1,9 +1,12 @@
-// SSIM is bound by double arithmetic, so all else is kept out of its way. A block takes one channel of a strip
-// of columns, and goes down it RUN rows at a time. Each thread sums down one column, into shared memory. Each
-// warp then takes one of those rows, and each of its threads RUN neighbouring windows, which share their loads.
+// SSIM is bound by double arithmetic, so all else is kept out of its way. The channels are laid side by side,
+// and a block takes a strip of their columns, and goes down it RUN rows at a time. Each thread sums down one
+// column, into shared memory. Each warp then takes one of those rows, and each of its threads RUN neighbouring
+// windows, which share their loads.
 #include "cuda/measure/ssim.cuh"
 
+#include "cuda/core/divider.cuh"
 #include "cuda/core/reduce.cuh"
+#include "cuda/core/shared_place.cuh"
 
 extern "C" {
 #include "ops/measure/compare/pair.h"
@@ -11,32 +14,49 @@ extern "C" {
 }
 
 constexpr int RUN = 8, THREADS = RUN * WARP, HALO = SSIM_TAPS - 1, STRIP = THREADS - HALO, ROWS_A_BLOCK = 64;
+// A thread's windows reach into this many runs of columns.
+constexpr int RUNS_READ = (RUN + HALO - 1) / RUN + 1;
 
 // RUN rows of these fill the 64 KB that every card has.
 using Columns = double[MOMENTS][THREADS];
 
-// Shuffles the columns of each run, so that the threads of a warp meet different banks.
-static __device__ unsigned slot_of(unsigned column) {
-    return (column ^ column / (2 * RUN) % RUN) % THREADS;
+struct alignas(16) Couple {
+    double at[2];
+};
+
+// In bytes. The couples of each run are shuffled, so that the threads of a warp meet different banks. The place
+// of a couple is that of its run's first, XOR its distance from it.
+static __device__ uint32_t offset_of(uint32_t column) {
+    return (column ^ column / (2 * RUN) % (RUN / 2) * 2) % THREADS * sizeof(double);
 }
 
 struct Windows {
-    int64_t stride, across, down, strips; // `across` and `down` count one channel's windows
-    int channels;
+    int64_t down; // the rows of windows
+    uint32_t strips, stride, channels;
+    Divider width;
     SsimWindow window;
     // For the sums down and across. A whole number's bits are a double 2^1074 times smaller, and these undo
     // that, which spares converting any sample. Scaling by powers of two changes no rounding.
     SsimWindow scaled_down, scaled_across;
 };
 
-// `pair` holds a sample of each image.
+// A sample of each image. They are joined in a word only later, so that nothing waits for their loads.
+struct Pair {
+    uint32_t a, b;
+
+    __device__ uint32_t word() const {
+        return a + (b << 16);
+    }
+};
+
 template <class T>
 __device__ double tiny_term(uint32_t pair, int moment) {
     using Whole = std::conditional_t<sizeof(T) == 1, uint32_t, uint64_t>;
-    Whole a = pair & 0xffff, b = pair >> 16;
+    Whole a = __byte_perm(pair, 0, 0x4410), b = __byte_perm(pair, 0, 0x4432);
+    Whole squares = sizeof(T) == 1 ? __dp4a(pair, pair, 0U) : a * a + b * b;
     uint64_t bits = moment == MOMENT_A         ? a
                     : moment == MOMENT_B       ? b
-                    : moment == MOMENT_SQUARES ? a * a + b * b
+                    : moment == MOMENT_SQUARES ? squares
                                                : a * b;
     double term;
     memcpy(&term, &bits, sizeof term);
@@ -44,7 +64,7 @@ __device__ double tiny_term(uint32_t pair, int moment) {
 }
 
 template <class T>
-__device__ void sum_down(const uint32_t (&pairs)[HALO + RUN], const SsimWindow &window, Columns *rows) {
+__device__ void sum_down(const uint32_t (&pairs)[HALO + RUN], const SsimWindow &window, uint32_t place) {
 #pragma unroll
     for (int m = 0; m < MOMENTS; m++)
 #pragma unroll
@@ -55,65 +75,79 @@ __device__ void sum_down(const uint32_t (&pairs)[HALO + RUN], const SsimWindow &
                 double weight = window.weights[min(tap, HALO - tap)], term = tiny_term<T>(pairs[y + tap], m);
                 sum = sizeof(T) == 1 ? fma(weight, term, sum) : sum + weight * term;
             }
-            rows[y][m][slot_of(threadIdx.x)] = sum;
+            shared_at<Columns>(place)[y][m][0] = sum;
         }
 }
 
-// Returns the sum of the first `count` of the thread's windows.
-static __device__ int64_t sum_run(const Columns &row, int count, const Windows &windows) {
+// Returns the sum of those of the thread's windows that have a bit in `counted`.
+static __device__ int64_t sum_run(const uint32_t (&runs)[RUNS_READ], uint32_t counted, const Windows &windows) {
     double moments[RUN][MOMENTS];
 #pragma unroll
     for (int m = 0; m < MOMENTS; m++) {
         double columns[HALO + RUN];
 #pragma unroll
-        for (int i = 0; i < HALO + RUN; i++)
-            columns[i] = row[m][slot_of(threadIdx.x % WARP * RUN + i)];
+        for (int i = 0; i < HALO + RUN; i += 2) {
+            Couple couple = shared_at<Couple>(runs[i / RUN] ^ i % RUN * sizeof(double))[m * THREADS / 2];
+            columns[i] = couple.at[0], columns[i + 1] = couple.at[1];
+        }
 #pragma unroll
         for (int x = 0; x < RUN; x++)
             moments[x][m] = sum_across(columns + x, 1, &windows.scaled_across);
     }
-    int64_t total = 0;
+    int32_t halves[2] = {}; // the whole could overflow
 #pragma unroll
     for (int x = 0; x < RUN; x++)
-        if (x < count) total += ssim_of(moments[x], &windows.window);
-    return total;
+        halves[x % 2] += ssim_of(moments[x], &windows.window) * int(counted >> x & 1);
+    return int64_t(halves[0]) + halves[1];
+}
+
+// A bit for each window of a run that lies within its strip and its channel.
+static __device__ uint32_t whole_windows(const Windows &windows, uint32_t left, int first) {
+    uint32_t bits = 0;
+#pragma unroll 1
+    for (int x = 0; x < min(RUN, STRIP - first); x++) {
+        Quotient place = windows.width.divide(left + first + x);
+        bits |= (place.whole < windows.channels && place.rest + HALO < windows.width.divisor) << x;
+    }
+    return bits;
 }
 
 template <class T>
 __global__ void __launch_bounds__(THREADS, 2)
     add_ssim(const T *a, const T *b, Windows windows, int64_t *result) {
-    Columns *rows = dynamic_shared<Columns>();
-    int64_t tile = blockIdx.x / windows.channels, left = tile % windows.strips * STRIP;
-    int64_t top = tile / windows.strips * ROWS_A_BLOCK;
-    int width = int(min64(STRIP, windows.across - left)), height = int(min64(ROWS_A_BLOCK, windows.down - top));
-    int64_t at = top * windows.stride + (left + min(int(threadIdx.x), width + HALO - 1)) * windows.channels +
-                 blockIdx.x % windows.channels;
+    int64_t top = blockIdx.x / windows.strips * int64_t(ROWS_A_BLOCK);
+    uint32_t left = blockIdx.x % windows.strips * STRIP;
+    int height = int(min64(ROWS_A_BLOCK, windows.down - top));
+    Quotient own = windows.width.divide(min(left + threadIdx.x, windows.stride - 1));
+    int64_t at = top * windows.stride + own.rest * windows.channels + own.whole;
     a += at, b += at;
     // The rows past the end repeat the last. No window that is counted has them.
-    T next_a[RUN], next_b[RUN];
-    auto fetch = [&](int y, int slot) {
-        uint64_t offset = uint64_t(uint32_t(min(y, height + HALO - 1))) * uint32_t(windows.stride);
-        next_a[slot] = a[offset], next_b[slot] = b[offset];
+    auto pair_in = [&](int y) {
+        uint64_t offset = uint64_t(uint32_t(min(y, height + HALO - 1))) * windows.stride;
+        return Pair{a[offset], b[offset]};
     };
     uint32_t pairs[HALO + RUN];
 #pragma unroll
-    for (int y = 0; y < HALO; y++)
-        pairs[RUN + y] = a[y * windows.stride] | uint32_t(b[y * windows.stride]) << 16;
-#pragma unroll
-    for (int y = 0; y < RUN; y++)
-        fetch(HALO + y, y);
+    for (int y = 0; y < HALO + RUN; y++)
+        pairs[y] = pair_in(y).word();
     int64_t total = 0;
-    int warp = threadIdx.x / WARP, count = width - int(threadIdx.x % WARP) * RUN;
-    for (int first = 0; first < height; first += RUN) {
+    int warp = threadIdx.x / WARP, left_window = threadIdx.x % WARP * RUN;
+    uint32_t counted = pinned(whole_windows(windows, left, left_window));
+    uint32_t column = shared_place(offset_of(threadIdx.x)), runs[RUNS_READ];
 #pragma unroll
-        for (int y = 0; y < HALO + RUN; y++)
-            pairs[y] = y < HALO ? pairs[RUN + y] : next_a[y - HALO] | uint32_t(next_b[y - HALO]) << 16;
+    for (int i = 0; i < RUNS_READ; i++)
+        runs[i] = shared_place(warp * sizeof(Columns) + offset_of(left_window + i * RUN));
+    for (int first = 0; first < height; first += RUN) {
+        sum_down<T>(pairs, windows.scaled_down, column);
+        __syncthreads();
+        Pair next[RUN];
 #pragma unroll
         for (int y = 0; y < RUN; y++)
-            fetch(first + RUN + HALO + y, y);
-        sum_down<T>(pairs, windows.scaled_down, rows);
-        __syncthreads();
-        if (count > 0 && first + warp < height) total += sum_run(rows[warp], count, windows);
+            next[y] = pair_in(first + RUN + HALO + y);
+        if (first + warp < height) total += sum_run(runs, counted, windows);
+#pragma unroll
+        for (int y = 0; y < HALO + RUN; y++)
+            pairs[y] = y < HALO ? pairs[RUN + y] : next[y - HALO].word();
         __syncthreads();
     }
     total = warp_sum(total);
@@ -125,16 +159,18 @@ Status launch_ssim(const Band *band, int64_t *total, Error *error) {
     const Shape &shape = band->stage->in;
     RowRange rows = ssim_rows(&shape, band->out_rows);
     SsimWindow window = *static_cast<const SsimWindow *>(band->stage->table);
-    Windows windows = {row_samples(&shape), ssim_columns(&shape),
-                       row_count(rows),     ceil_div(ssim_columns(&shape), STRIP),
-                       shape.channels,      window};
-    if (windows.down == 0) return STATUS_OK;
+    if (row_count(rows) == 0 || ssim_columns(&shape) == 0) return STATUS_OK;
+    Windows windows = {row_count(rows),
+                       uint32_t(ceil_div(row_samples(&shape) - HALO, STRIP)),
+                       uint32_t(row_samples(&shape)),
+                       uint32_t(shape.channels),
+                       Divider(shape.width),
+                       window};
     for (int tap = 0; tap < SSIM_TAPS; tap++) {
         windows.scaled_down.weights[tap] = ldexp(window.weights[tap], 1000);
         windows.scaled_across.weights[tap] = ldexp(window.weights[tap], 74);
     }
-    Grid grid = {windows.strips * ceil_div(windows.down, ROWS_A_BLOCK) * shape.channels, THREADS,
-                 sizeof(Columns[RUN])};
+    Grid grid = {windows.strips * ceil_div(windows.down, ROWS_A_BLOCK), THREADS, sizeof(Columns[RUN])};
     return with_sample(shape, [&](auto sample) {
         using T = decltype(sample);
         return launch(add_ssim<T>, grid, stream_of(band), error,

@@ -18,7 +18,8 @@ typedef struct {
 
 SHARED_FN ComparePartial count_gaps(ComparePartial partial, Gaps gaps, uint32_t tolerance, Layout layout) {
     uint32_t sum = 0, narrow_squares = 0, last = gaps.each.at[layout.channels - 1];
-    for (int c = 0; c < layout.channels; c++) {
+    /* The channels that are lacking add 0. With their count as its bound, nvcc would not unroll this. */
+    for (int c = 0; c < MAX_CHANNELS; c++) {
         sum += gaps.each.at[c];
         if (layout.wide)
             partial.squares += (uint64_t)(gaps.each.at[c] * gaps.each.at[c]);

@@ -28,13 +28,32 @@ SHARED_FN double sum_across(const double *columns, int64_t step, const SsimWindo
     return sum;
 }
 
+/* Four times the quotient, rounded to SSIM's units. On the card this is the usual exact division, without its
+ * branch for numbers near the ends of a double's range: SSIM has none, and branches keep windows from
+ * overlapping. */
+SHARED_FN int32_t ssim_units(double above, double below) {
+    const double scale = 4. * (int)SSIM_UNIT;
+#ifdef __CUDA_ARCH__
+    double inverse;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(below));
+    inverse = __hiloint2double(__double2hiint(inverse), 1);
+    double error = fma(-below, inverse, 1.);
+    inverse = fma(inverse, fma(error, error, error), inverse);
+    inverse = fma(inverse, fma(-below, inverse, 1.), inverse);
+    double quotient = above * inverse;
+    return (int32_t)fma(fma(inverse, fma(-below, quotient, above), quotient), scale, .5);
+#else
+    return (int32_t)(above / below * scale + .5);
+#endif
+}
+
 SHARED_FN int32_t ssim_of(const double moments[MOMENTS], const SsimWindow *window) {
     double a = moments[MOMENT_A], b = moments[MOMENT_B], cross = a * b, norms = a * a + b * b;
     /* Both factors above the line are halved, which saves two multiplications and changes no bit. */
     double above =
         (cross + window->mean_floor / 2) * (moments[MOMENT_PRODUCT] - cross + window->variance_floor / 2);
     double below = (norms + window->mean_floor) * (moments[MOMENT_SQUARES] - norms + window->variance_floor);
-    return (int32_t)(above / below * (4. * (int)SSIM_UNIT) + .5);
+    return ssim_units(above, below);
 }
 
 /* The band's rows that have a whole window, and the windows along each. Either may be none. */
