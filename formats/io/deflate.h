@@ -18,7 +18,7 @@ enum { DEFLATE_PIECE_BYTES = 256 << 10 };
 
 /* Returns libdeflate's level for an effort. Its levels from 10 up search for the best parse. */
 static inline int deflate_level(int64_t effort) {
-    return effort == 9 ? 11 : effort == 8 ? 9 : (int)max64(effort, 1);
+    return (int)(effort >= 8 ? effort + 2 : max64(effort, 1));
 }
 
 Status deflate_zlib(const uint8_t *data, size_t size, int level, Bytes *out, Error *error);

@@ -98,8 +98,9 @@ static Status try_filter(PngPiece *piece, const StoredRows *stored, PngFilter fi
     const Bytes *sample = effort >= EFFORT_FOR_ALL_FILTERS ? &piece->filtered : take_sample(piece);
     TRY(bytes_status(sample, error));
     piece->compressed.size = 0;
-    TRY(deflate_raw(sample->data, sample->size, (int)clamp64(effort, 1, DEFLATE_THOROUGH), &piece->compressed,
-                    error));
+    /* On a whole piece, the quickest search ranks the filters about as a thorough one would. */
+    int level = effort >= EFFORT_FOR_ALL_FILTERS ? DEFLATE_FAST : deflate_level(effort);
+    TRY(deflate_raw(sample->data, sample->size, level, &piece->compressed, error));
     /* At a low effort, looking for repeats must save an eighth to be worth its time. */
     size_t without = huffman_block_size(sample->data, sample->size), with = piece->compressed.size;
     Trial trial = {filter, with + (effort <= DEFLATE_FAST ? without / 8 : 0) < without};

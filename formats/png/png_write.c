@@ -14,7 +14,7 @@
 #include "formats/png/png_reduce.h"
 #include "ops/core/pool.h"
 
-enum { BEST_EFFORT = 9 };
+enum { EFFORT_TO_REDUCE = 8 };
 
 typedef struct {
     int64_t colors, effort;
@@ -265,7 +265,7 @@ static Status write_passes(PngEncoder *encoder, Task *tasks, Error *error) {
 }
 
 static bool reduces(const PngParams *params) {
-    return params->colors || params->effort == BEST_EFFORT;
+    return params->colors || params->effort >= EFFORT_TO_REDUCE;
 }
 
 static Status write_gathered(GatherEncoder *gather, Error *error) {

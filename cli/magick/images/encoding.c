@@ -126,9 +126,9 @@ typedef struct {
     char quality[16], effort[16], loop[24];
 } OptionTexts;
 
-/* For a level of zlib. Effort 6 already packs about as well as its 7 and 8, in a fraction of their time. */
+/* For a level of zlib. Effort 6 packs about as well as its 7 and 8, and effort 8 as its 9, in less time. */
 static int png_effort(int64_t level) {
-    return level >= 9 ? 9 : (int)min64(level, 6);
+    return level >= 9 ? 8 : (int)min64(level, 6);
 }
 
 /* A format passes over the options that it does not have. */

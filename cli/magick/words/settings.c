@@ -182,7 +182,8 @@ static const Word files[] = {
     {"-loop", "N", parse_integer, SETTING(loop), 0, MAX_PLAYS, .help = "0 is for ever."},
     {"-quality", "Q", parse_quality, SETTING(quality),
      .help =
-         "By default a JPEG input's own, else 92 for JPEG and 75 for WebP. For PNG its tens are the effort."},
+         "By default a JPEG input's own, else 92 for JPEG and 75 for WebP. For PNG its tens are the effort, "
+         "but 7 and 8 give 6, and 9 gives 8."},
     {"-sampling-factor", "FACTORS", parse_sampling, SETTING(defines.jpeg_sampling),
      .help = "4:4:4, 4:2:2 or 4:2:0, or 1x1, 2x1 or 2x2. By default a JPEG input's own."},
     {"-interlace", "NAME", parse_choice, SETTING(interlace), .choices = INTERLACES,
