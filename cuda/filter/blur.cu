@@ -107,8 +107,10 @@ __global__ void __launch_bounds__(THREADS, 2) blur_down(Blur blur, Tiling tiling
             between.quads[(tile.top + i) * between.row_quads + left / QUAD] = totals[i];
 }
 
-template <class T, int CHANNELS, int GROUP>
-__global__ void __launch_bounds__(THREADS, 2) blur_along(Blur blur, Tiling tiling, Between between) {
+// Alpha matters only to the store, so it does not earn a kernel of its own.
+template <class T, int CHANNELS>
+__global__ void __launch_bounds__(THREADS, 2)
+    blur_along(Blur blur, Tiling tiling, Between between, bool alpha) {
     __shared__ Quad lines[TILE_ROWS][LINE_QUADS];
     Tile tile(blur, tiling);
     int warp = threadIdx.x / WARP, row = tile.top + warp;
@@ -129,7 +131,10 @@ __global__ void __launch_bounds__(THREADS, 2) blur_along(Blur blur, Tiling tilin
         convolve_along<CHANNELS, false>(sums, blur, blur.weights, line, tile.width, first);
         add_chunk(totals, sums);
     }
-    store_segment<T, CHANNELS, GROUP>(blur, totals, lines[warp], row, tile.left, tile.width);
+    if constexpr (CHANNELS % 2 == 0)
+        if (alpha)
+            return store_segment<T, CHANNELS, CHANNELS>(blur, totals, lines[warp], row, tile.left, tile.width);
+    store_segment<T, CHANNELS, 1>(blur, totals, lines[warp], row, tile.left, tile.width);
 }
 
 // The widest segment, up to `limit` samples, that a warp can take and that holds whole pixels and quads.
@@ -164,8 +169,8 @@ static Status launch_passes(const Band *band, Blur blur, Error *error) {
         blur.out_rows = int32_t(min64(slice, rows));
         TRY(launch(blur_down<T, GROUP>, {down.blocks(blur), THREADS}, stream_of(band), error, blur, down,
                    between));
-        TRY(launch(blur_along<T, CHANNELS, GROUP>, {along.blocks(blur), THREADS}, stream_of(band), error, blur,
-                   along, between));
+        TRY(launch(blur_along<T, CHANNELS>, {along.blocks(blur), THREADS}, stream_of(band), error, blur, along,
+                   between, GROUP > 1));
         blur.top += blur.out_rows;
         blur.out += int64_t(blur.out_rows) * blur.stride;
     }

@@ -37,12 +37,14 @@ __device__ void add_taps(Floats<LANES> (&sums)[OUTPUTS], Floats<LANES> (&window)
     for (int tap = 0; tap < TAPS; tap++) {
         float weight = weights[first + tap];
 #pragma unroll
-        for (int i = 0; i < OUTPUTS; i++) {
-            window[i] = i + 1 < OUTPUTS ? window[i + 1] : load(first + tap + i);
+        for (int i = 0; i + 1 < OUTPUTS; i++)
+            window[i] = window[i + 1];
+        window[OUTPUTS - 1] = load(first + tap + OUTPUTS - 1);
+#pragma unroll
+        for (int i = 0; i < OUTPUTS; i++)
 #pragma unroll
             for (int k = 0; k < LANES; k++)
                 sums[i].at[k] = fmaf(weight, window[i].at[k], sums[i].at[k]);
-        }
     }
 }
 
@@ -185,7 +187,7 @@ __device__ void store_segment(const Blur &blur, const Floats<1> (&sums)[RUN], Qu
 
     int lane = threadIdx.x % WARP, first_whole = skew > 0, end_whole = (skew + count) / QUAD;
     in -= skew, out -= skew;
-#pragma unroll 2
+#pragma unroll 1
     for (int q = first_whole + lane; q < end_whole; q += WARP)
         reinterpret_cast<PackedQuad<T> *>(out)[q] = finish_quad<T, GROUP>(blur, line[q], in + QUAD * q);
     // Four lanes see to each end.
