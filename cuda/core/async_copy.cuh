@@ -14,10 +14,15 @@ __device__ inline void start_copy(uint4 *shared, const uint4 *from) {
 #endif
 }
 
-// A barrier for the block, after which the copies of all its threads have arrived.
-__device__ inline void finish_copies() {
+// Waits for the copies of this thread.
+__device__ inline void await_copies() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
+}
+
+// A barrier for the block, after which the copies of all its threads have arrived.
+__device__ inline void finish_copies() {
+    await_copies();
     __syncthreads();
 }

@@ -1,5 +1,5 @@
 // resize: a horizontal pass into scratch memory, then a vertical one. Neighbouring outputs share most of their
-// inputs, and the level 1 cache serves those repeats, so no ratio is too large for a tile. The commonest images
+// inputs, and the level 1 cache serves those repeats, so no ratio is too large for a tile. Most kinds of image
 // go to the quicker kernel in resize/tensor.cu instead.
 #include "cuda/core/divider.cuh"
 #include "cuda/core/launcher.cuh"

@@ -10,7 +10,7 @@ extern "C" {
 #include "ops/geometry/resize/weights.h"
 }
 
-constexpr int STRIP = 16, STEP = 32, DIGITS = 3;
+constexpr int STRIP = 16, STEP = 32, DIGITS = 3, STEP_PACKS = DIGITS * WARP;
 // Input rows are filtered across this many at a time.
 constexpr int SLAB = 16;
 
@@ -23,6 +23,7 @@ struct Strips {
     int32_t outputs;
     int32_t origin; // the input that counts as 0
     bool is_down;   // the inputs of a strip then start with a whole slab
+    int32_t run;    // a lane holds this many neighbouring inputs, and the next lane those that follow
     int32_t steps;  // the most that a strip has
     uint4 *matrices;
 
@@ -37,22 +38,19 @@ struct Strips {
                 last.first + last.count - origin};
     }
 
-    // This lane's part of the first matrix of a strip. The others follow, WARP packs apart.
-    __device__ uint4 *lane_matrices(int strip) const {
-        return matrices + strip * steps * (DIGITS * WARP) + threadIdx.x % WARP;
+    // The Taps of the output in row g of a strip's matrices or, if `lower`, in row 8 + g.
+    __device__ const Taps &lane_taps(int strip, int lower) const {
+        int g = threadIdx.x % WARP / 4, output = is_down ? 8 * lower + g : g / 2 * 4 + 2 * lower + g % 2;
+        return taps[min(strip * STRIP + output, outputs - 1)];
     }
 
-    // Has a block bring the matrices of a strip into the level 1 cache.
-    __device__ void prefetch(int strip) const {
-#ifdef __CUDA_ARCH__
-        constexpr int PACKS_A_LINE = 8;
-        if (int pack = threadIdx.x * PACKS_A_LINE; pack < steps * DIGITS * WARP)
-            asm volatile("prefetch.global.L1 [%0];" ::"l"(matrices + strip * steps * (DIGITS * WARP) + pack));
-#endif
+    // This lane's part of the first matrix of a strip. The others follow, WARP packs apart.
+    __device__ uint4 *lane_matrices(int strip) const {
+        return matrices + (uint32_t(strip * steps) * STEP_PACKS + threadIdx.x % WARP);
     }
 
     int64_t matrix_packs() const {
-        return int64_t(count()) * steps * DIGITS * WARP;
+        return int64_t(count()) * steps * STEP_PACKS;
     }
 
     // The most inputs that any tile of `strips` strips has.
@@ -65,72 +63,72 @@ struct Strips {
 };
 
 // A warp makes the matrices of one step. Rows and columns are in the order that spares the filter any shuffle:
-// across, a lane loads 8 neighbouring pixels, and ends up with 4 neighbouring outputs; down, its samples are
+// across, a lane loads whole words of pixels, and ends up with 4 neighbouring outputs; down, its samples are
 // the very sums that it held after the pass across.
 __device__ inline void make_matrices(const Strips &axis, const void *table, int index) {
-    int strip = index / axis.steps, step = index % axis.steps, g = threadIdx.x % WARP / 4, t = threadIdx.x % 4;
+    int strip = index / axis.steps, step = index % axis.steps, t = threadIdx.x % 4;
     if (strip >= axis.count()) return;
     int first = axis.origin + axis.inputs(strip).first + step * STEP;
     Words<16> digits;
 #pragma unroll
     for (int i = 0; i < 16; i++) {
-        int lower = i / 4 % 2, half = i / 8, byte = i % 4;
-        int output = axis.is_down ? 8 * lower + g : g / 2 * 4 + 2 * lower + g % 2;
-        int input = axis.is_down ? SLAB * half + byte / 2 * 8 + 2 * t + byte % 2 : 8 * t + 4 * half + byte;
-        Taps taps = axis.taps[min(strip * STRIP + output, axis.outputs - 1)];
+        int nth = i / 8 * 4 + i % 4, input = (nth & -axis.run) * 4 + t * axis.run + (nth & (axis.run - 1));
+        Taps taps = axis.lane_taps(strip, i / 4 % 2);
         int tap = first + input - taps.first;
         int32_t weight = tap >= 0 && tap < taps.count ? weights_of(table, taps)[tap] : 0;
         digits.at[i] = (weight + 0x808080) ^ 0x808080;
     }
 #pragma unroll
     for (int digit = 0; digit < DIGITS; digit++)
-        axis.lane_matrices(strip)[(step * DIGITS + digit) * WARP] =
+        axis.lane_matrices(strip)[step * STEP_PACKS + digit * WARP] =
             permute_bytes<4>(digits, [&](int i) { return 4 * i + digit; }).pack();
 }
 
-// The sums of a strip, for each channel of two groups of 8 rows or columns.
-template <int CHANNELS>
-struct StripSums {
-    int32_t at[2][CHANNELS][DIGITS][4] = {};
+struct StepWeights {
+    Words<4> digits[DIGITS];
 
-    // For each step in turn, `samples(0)` and then `samples(1)` give two words for each channel. The first step
-    // stands outside the loop so that the sums need not be cleared.
-    template <class Samples>
-    __device__ StripSums(const uint4 *matrices, Span inputs, Samples samples) {
+    __device__ void load(const uint4 *matrices) {
 #pragma unroll
-        for (int i = 0; i < 2 * CHANNELS * 4; i++)
-            at[i % 2][i / 8][0][i / 2 % 4] = 1 << (WEIGHT_BITS - 1);
-        add_step(matrices, samples);
+        for (int digit = 0; digit < DIGITS; digit++)
+            digits[digit] = load_packs<1>(matrices + digit * WARP);
+    }
+};
+
+// In place of a number of steps that is fixed when the kernel is compiled.
+constexpr int ANY_STEPS = 0;
+
+// A lane's part of the weights of a strip. With a fixed number of STEPS they wait in registers, because the
+// level 1 cache is too small for those of all warps.
+template <int STEPS>
+struct StripWeights {
+    StepWeights held[STEPS == ANY_STEPS ? 1 : STEPS];
+    const uint4 *matrices;
+    int32_t totals[2]; // of the upper and the lower output
+
+    __device__ StripWeights(const Strips &axis, int strip) : matrices(axis.lane_matrices(strip)) {
+#pragma unroll
+        for (int step = 0; step != STEPS; step++)
+            held[step].load(matrices + step * STEP_PACKS);
+#pragma unroll
+        for (int lower = 0; lower < 2; lower++)
+            totals[lower] = axis.lane_taps(strip, lower).total;
+    }
+
+    // Calls `body` with the weights of each step in turn.
+    template <class Body>
+    __device__ void for_each_step(int steps, Body body) const {
+        if constexpr (STEPS == ANY_STEPS) {
+            // The first step stands outside the loop so that sums need not be cleared.
+            const uint4 *next = matrices;
+            StepWeights weights;
+            weights.load(next), body(weights);
 #pragma unroll 1
-        for (int input = inputs.first + STEP; input < inputs.end; input += STEP)
-            add_step(matrices += DIGITS * WARP, samples);
-    }
-
-    template <class Samples>
-    __device__ void add_step(const uint4 *matrices, Samples samples) {
-        Words<4> weights[DIGITS];
+            for (; steps > 1; steps--)
+                weights.load(next += STEP_PACKS), body(weights);
+        } else {
 #pragma unroll
-        for (int digit = 0; digit < DIGITS; digit++)
-            weights[digit] = load_packs<1>(matrices + digit * WARP);
-#pragma unroll
-        for (int group = 0; group < 2; group++) {
-            Words<2 *CHANNELS> words = samples(group);
-#pragma unroll
-            for (int i = 0; i < CHANNELS * DIGITS; i++) {
-                int c = i / DIGITS;
-                add_product(at[group][c][i % DIGITS], weights[i % DIGITS],
-                            {{words.at[2 * c], words.at[2 * c + 1]}});
-            }
+            for (const StepWeights &weights : held)
+                body(weights);
         }
-    }
-
-    // The rounded result, not yet clipped, for output g of the strip or, if `lower`, output 8 + g. This lane
-    // has four `place`s along the other axis, two in each group.
-    __device__ int32_t level(int lower, int place, int c) const {
-        uint32_t sum = 0;
-#pragma unroll
-        for (int digit = 0; digit < DIGITS; digit++)
-            sum += uint32_t(at[place / 2][c][digit][2 * lower + place % 2]) << 8 * digit;
-        return int32_t(sum) >> WEIGHT_BITS;
     }
 };
