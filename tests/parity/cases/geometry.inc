@@ -18,6 +18,7 @@
 {"channels rgb then depth 255 then enlarge 3 then resize 47%x83%", true, .sparse = true},
 {"channels rgb then depth 255 then resize 310%x170%", true, .sparse = true},
 {"channels rgb then depth 255 then enlarge 4 then resize 26%x21%", true, .sparse = true},
+{"channels rgb then depth 255 then enlarge 4 then resize 41%x33%", true, .sparse = true},
 {"channels rgba then depth 255 then resize 230%x61%", true, .sparse = true},
 {"channels gray then depth 255 then enlarge 3 then resize 9%x13%", true, .sparse = true},
 {"resize 16x70! --filter box", .small_only = true},
