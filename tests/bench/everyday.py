@@ -3,6 +3,7 @@
 from harness import Skipped, ms, need, row, versus
 
 SIDE = 8192
+LAYOUTS = {1: "gray", 3: "RGB", 4: "RGBA"}
 BINOMIAL = "1,2,1;2,4,2;1,2,1"
 
 
@@ -13,7 +14,7 @@ def kernel_ms(bench, op, channels=3):
 
 def beside_a_copy(bench, ops, width=SIDE, height=SIDE, channels=3):
     for op, (time, share) in zip(ops, bench.kernels([(width, height, channels, op) for op in ops])):
-        work = f"{op} kernel, {width}x{height} {'RGB' if channels == 3 else 'gray'}"
+        work = f"{op} kernel, {width}x{height} {LAYOUTS[channels]}"
         row(work, ms(time), "device copy", f"{share:.0%}")
 
 
@@ -21,6 +22,8 @@ def kernels_that_move_pixels(bench):
     beside_a_copy(bench, ["crop 8000x8000+101+99", "pad 33", "extent 9000x8000", "tile 4096x4096", "append --across"])
     beside_a_copy(bench, ["rotate 90", "transpose", "resize 150% --filter nearest"])
     beside_a_copy(bench, ["rotate 90", *(f"resize {size}%" for size in (25, 37, 50, 90, 150, 200))], 7001, 9973)
+    for channels in 1, 4:
+        beside_a_copy(bench, ["resize 50%"], 7001, 9973, channels)
 
 
 def kernels_that_map_pixels(bench):
@@ -52,7 +55,7 @@ def filter_kernels_beside_npp(bench):
         ("rotate 17", "rotate 17", 3),
         ("convolve 3x3", f"convolve {BINOMIAL}", 3),
     ):
-        work = f"{name} kernel, 8192x8192 {'RGB' if channels == 3 else 'gray'}"
+        work = f"{name} kernel, 8192x8192 {LAYOUTS[channels]}"
         versus(work, kernel_ms(bench, op, channels), "NPP", bench.npp[op.replace(" ", "").removesuffix(BINOMIAL)])
 
 
