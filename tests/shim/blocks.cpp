@@ -19,7 +19,7 @@ struct Thread {
 } threads[MAX_THREADS];
 
 Fiber *scheduler = fiber_create(nullptr);
-const std::function<void()> *kernel;
+const ShimWork *kernel;
 // Two sets, so that a fast lane cannot overwrite what a slow one has yet to read.
 uint64_t offers[2][MAX_THREADS];
 
@@ -98,7 +98,7 @@ const uint64_t *shim_exchange(uint64_t offered) {
     return set + size_t(threadIdx.x / WARP) * WARP;
 }
 
-cudaError_t shim_launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread) {
+cudaError_t shim_launch(const cudaLaunchConfig_t &config, ShimWork thread) {
     int shared_limit = 0;
     cudaDeviceGetAttribute(&shared_limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
     if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > MAX_THREADS ||

@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <functional>
-
 #include "tests/shim/cooperation.h"
 
 #define CUDART_VERSION 0
@@ -122,9 +120,24 @@ cudaError_t cudaFuncSetAttribute(Kernel, cudaFuncAttribute, int) {
     return cudaSuccess;
 }
 
+// Refers to a lambda. Every kernel's file includes this header, and <functional> or <algorithm> here would
+// double the time to compile and lint each.
+struct ShimWork {
+    const void *lambda;
+    void (*call)(const void *lambda);
+
+    template <class Lambda>
+    ShimWork(const Lambda &given)
+        : lambda(&given), call([](const void *held) { (*static_cast<const Lambda *>(held))(); }) {}
+
+    void operator()() const {
+        call(lambda);
+    }
+};
+
 // Runs `work` as the stream's next launch. One launch runs at a time.
-cudaError_t shim_on_card(cudaStream_t stream, const std::function<void()> &work);
-cudaError_t shim_launch(const cudaLaunchConfig_t &config, const std::function<void()> &thread);
+cudaError_t shim_on_card(cudaStream_t stream, ShimWork work);
+cudaError_t shim_launch(const cudaLaunchConfig_t &config, ShimWork thread);
 
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),

@@ -5,8 +5,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include <algorithm>
-
 #define __global__
 #define __device__
 #define __host__
@@ -17,8 +15,15 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __shared__ static // one block runs at a time
 
-using std::max;
-using std::min;
+template <class T>
+T min(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+T max(T a, T b) {
+    return a < b ? b : a;
+}
 
 struct dim3 {
     unsigned x, y = 1, z = 1;
@@ -74,7 +79,7 @@ inline float __uint_as_float(uint32_t bits) {
 }
 
 inline int __float2int_rn(float value) {
-    return int(std::clamp<double>(rint(value), INT32_MIN, INT32_MAX));
+    return int(min<double>(max<double>(rint(value), INT32_MIN), INT32_MAX));
 }
 
 inline uint32_t __funnelshift_rc(uint32_t low, uint32_t high, uint32_t shift) {

@@ -3,6 +3,7 @@
 // host must leave the pinned source of an upload alone.
 #include <sanitizer/asan_interface.h>
 
+#include <algorithm>
 #include <list>
 #include <vector>
 
@@ -41,7 +42,7 @@ bool has_uploads(cudaStream_t stream) {
 }
 
 // Runs `work` with the card's memory open, after the stream's uploads.
-void in_stream_order(cudaStream_t stream, const std::function<void()> &work) {
+void in_stream_order(cudaStream_t stream, ShimWork work) {
     CardAccess access;
     for (Copy &copy : copies) {
         if (copy.stream != stream || copy.direction != TO_CARD || !copy.to) continue;
@@ -114,7 +115,7 @@ void finish_all_copies() {
         finish_copies(copies.front().stream);
 }
 
-cudaError_t shim_on_card(cudaStream_t stream, const std::function<void()> &work) {
+cudaError_t shim_on_card(cudaStream_t stream, ShimWork work) {
     std::lock_guard guard(card_lock);
     if (count_launch() == cudaSuccess) in_stream_order(stream, work);
     return cudaGetLastError();

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include <algorithm>
-#include <numeric>
 #include <type_traits>
 
 // Small, so that the tests' arrays are cut into chunks too.
@@ -90,13 +88,6 @@ cudaError_t with_scratch(void *scratch, size_t &size, cudaStream_t stream, Work 
 
 // Counts are `int`, as in the oldest toolkit that we support. Only its sort takes more.
 struct DeviceScan {
-    template <class In, class Out>
-    static cudaError_t ExclusiveSum(void *scratch, size_t &size, In in, Out *out, int count,
-                                    cudaStream_t stream) {
-        return with_scratch(scratch, size, stream,
-                            [&] { thrust::scan_with(in, count, out, Out(), std::plus<>(), false); });
-    }
-
     template <class In, class Out, class Add>
     static cudaError_t InclusiveScan(void *scratch, size_t &size, In in, Out *out, Add add, int count,
                                      cudaStream_t stream) {
@@ -104,12 +95,6 @@ struct DeviceScan {
             for (int i = 0; i < count; i++)
                 out[i] = i == 0 ? Out(in[0]) : Out(add(out[i - 1], in[i]));
         });
-    }
-
-    template <class In, class Out>
-    static cudaError_t InclusiveSum(void *scratch, size_t &size, In in, Out *out, int count,
-                                    cudaStream_t stream) {
-        return InclusiveScan(scratch, size, in, out, std::plus<>(), count, stream);
     }
 
     template <class In, class Out, class Add, class T>
@@ -144,26 +129,18 @@ struct DeviceSelect {
     }
 };
 
-struct DeviceRadixSort {
-    // Floats go by sign and magnitude, NaNs included, except that the two zeros are equal.
-    template <class T>
-    static int64_t order_of(T key, int first_bit, int end_bit) {
-        if constexpr (std::is_same_v<T, float>) {
-            int32_t bits = 0;
-            memcpy(&bits, &key, sizeof bits);
-            return bits < 0 ? -(bits & INT32_MAX) : bits;
-        } else {
-            return end_bit == 8 * sizeof key ? key : (key & ((int64_t(1) << end_bit) - 1)) >> first_bit;
-        }
-    }
+// A stable sort by the bits from `first_bit` to before `end_bit`.
+template <class T>
+void sort_keys(T *keys, int64_t count, int first_bit, int end_bit);
 
+struct DeviceRadixSort {
     template <class T>
     static cudaError_t SortKeys(void *scratch, size_t &size, const T *in, T *out, int64_t count, int first_bit,
                                 int end_bit, cudaStream_t stream) {
         return with_scratch(scratch, size, stream, [&] {
-            std::stable_sort(out, std::copy(in, in + count, out), [&](T a, T b) {
-                return order_of(a, first_bit, end_bit) < order_of(b, first_bit, end_bit);
-            });
+            for (int64_t i = 0; i < count; i++)
+                out[i] = in[i];
+            sort_keys(out, count, first_bit, end_bit);
         });
     }
 };
@@ -178,16 +155,11 @@ struct BlockRadixSort {
     explicit BlockRadixSort(TempStorage &room) : storage(room) {}
 
     void Sort(Key (&own)[EACH], int first_bit, int end_bit) {
-        std::copy_n(own, EACH, storage.keys + threadIdx.x * EACH);
+        memcpy(storage.keys + threadIdx.x * EACH, own, sizeof own);
         __syncthreads();
-        if (threadIdx.x == 0) {
-            std::stable_sort(storage.keys, storage.keys + THREADS * EACH, [&](Key a, Key b) {
-                return DeviceRadixSort::order_of(a, first_bit, end_bit) <
-                       DeviceRadixSort::order_of(b, first_bit, end_bit);
-            });
-        }
+        if (threadIdx.x == 0) sort_keys(storage.keys, THREADS * EACH, first_bit, end_bit);
         __syncthreads();
-        std::copy_n(storage.keys + threadIdx.x * EACH, EACH, own);
+        memcpy(own, storage.keys + threadIdx.x * EACH, sizeof own);
     }
 };
 
