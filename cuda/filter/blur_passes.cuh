@@ -141,6 +141,10 @@ __device__ int run_start() {
 template <int CHANNELS, bool LONG_TURNS>
 __device__ void convolve_along(Floats<1> (&sums)[RUN], const Blur &blur, const float *weights,
                                const float *inputs, int count, int first) {
+#ifndef __CUDA_ARCH__
+    // The host shim runs one lane at a time, and on a narrow image would spend nearly all of it on the repeats.
+    if (run_start<CHANNELS>() >= count) return void(memset(sums, 0, sizeof sums));
+#endif
     const float *run = inputs + (run_start<CHANNELS>() < count ? run_start<CHANNELS>() : 0);
     convolve<LONG_TURNS>(sums, weights + first, chunk_taps(blur.taps, first),
                          [&](int i) { return Floats<1>{run[i * CHANNELS]}; });
