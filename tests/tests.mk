@@ -57,6 +57,11 @@ fuzz: $(BUILD)/gpuimg
 		CFLAGS='$(FUZZ_FLAGS)' CXXFLAGS='$(FUZZ_FLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz-%)
 	$(PYTHON) tests/fuzz/run.py $(BUILD) $(FUZZ_LIMIT)
 
+# The fuzzers stop short of the pixel loops, which would be half of the time to compile.
+ifneq ($(findstring fuzzer,$(CFLAGS)),)
+$(call objects,$(shell grep -l SIMD_CLONES $(HOST_SOURCES))): private C_FLAGS += -O0
+endif
+
 .PRECIOUS: $(BUILD)/obj/%.c.o
 $(BUILD)/fuzz-%: $(call objects,tests/fuzz/%.c) $(HOST_OBJECTS) $(DEVICE_OBJECTS)
 	$(call brief,LINK,$@)$(CC) $(LINK_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
