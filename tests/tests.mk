@@ -57,8 +57,10 @@ fuzz: $(BUILD)/gpuimg
 		CFLAGS='$(FUZZ_FLAGS)' CXXFLAGS='$(FUZZ_FLAGS)' $(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz-%)
 	$(PYTHON) tests/fuzz/run.py $(BUILD) $(FUZZ_LIMIT)
 
-# The fuzzers stop short of the pixel loops, which would be half of the time to compile.
 ifneq ($(findstring fuzzer,$(CFLAGS)),)
+# The branches of the shim's own scheduler teach a fuzzer nothing, and it takes them more often than any others.
+$(call shim_objects,$(SHIM_SOURCES)): private SHIM_FLAGS += -fno-sanitize=fuzzer-no-link
+# The fuzzers stop short of the pixel loops, which are slow to optimise.
 $(call objects,$(shell grep -l SIMD_CLONES $(HOST_SOURCES))): private C_FLAGS += -O0
 endif
 
