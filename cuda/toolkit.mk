@@ -25,9 +25,8 @@ ARCHS := $(patsubst all,$(ALL_ARCHS),$(subst sm_,,$(CUDA_ARCH)))
 # Cards with no machine code here compile the PTX, which must not be newer than they are.
 PTX_ARCH := $(firstword $(filter 90,$(ARCHS)) $(lastword $(ARCHS)))
 
-# -O1 is for the host code alone, which only launches kernels.
 # Older toolkits warn (177) of a variable that only one branch of `if constexpr` uses.
-NVCC_FLAGS := -std=c++17 -O1 -I. -DCCCL_DISABLE_NVTX -fmad=false -MMD -MP -Xfatbin -compress-all -diag-suppress 177 \
+NVCC_FLAGS := -std=c++17 -O3 -I. -DCCCL_DISABLE_NVTX -fmad=false -MMD -MP -Xfatbin -compress-all -diag-suppress 177 \
 	-Xcompiler -ffp-contract=off,-Wall $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
 	$(foreach arch,$(ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
 	-gencode arch=compute_$(PTX_ARCH),code=compute_$(PTX_ARCH) \
