@@ -101,7 +101,7 @@ constexpr int ANY_STEPS = 0;
 // level 1 cache is too small for those of all warps.
 template <int STEPS>
 struct StripWeights {
-    StepWeights held[STEPS == ANY_STEPS ? 1 : STEPS];
+    StepWeights held[STEPS + (STEPS == ANY_STEPS)]; // an array cannot be empty
     const uint4 *matrices;
     int32_t totals[2]; // of the upper and the lower output
 

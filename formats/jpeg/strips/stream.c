@@ -116,7 +116,7 @@ ALWAYS_INLINE bool read_block(const JpegStream *stream, const JpegDecodeComponen
         index += take(reader, ac_table, ac_table->groups, NULL);
     while (block && index < LAST_COEFFICIENT - GROUP_ADVANCE) {
         HuffmanLead lead = ac_table->leads[reader->ahead >> (64 - LOOKUP_BITS)];
-        block[stream->places[index + lead.advance]] = lead.value;
+        block[stream->places[index + lead.advance]] = (JCOEF)lead.value;
         index += take(reader, ac_table, ac_table->pairs, &value);
         block[stream->places[index]] = (JCOEF)value;
     }
