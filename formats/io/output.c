@@ -12,7 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20, LARGE_GAP = 16 << 20 };
+enum { MAX_LINKS = 40, PIPE_BYTES = 1 << 20 };
 
 static Status failed(const Output *output, const char *doing, Error *error) {
     error_set(error, "%s%s", doing, strerror(errno));
@@ -158,9 +158,7 @@ Status output_write_and_free(Output *output, Bytes *bytes, Error *error) {
 
 int64_t output_leave_gap(Output *output, int64_t size) {
     window_close(&output->window);
-    /* A file system finds room for the whole gap sooner than for each write in turn. */
-    if (output->seekable && size >= LARGE_GAP && fallocate(output->fd, 0, output->size, size) == 0)
-        window_open(&output->window, output->fd, output->size, size);
+    if (output->seekable) window_open(&output->window, output->fd, output->size, size);
     output->size += size;
     return output->size - size;
 }

@@ -6,13 +6,17 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
+enum { SMALLEST_WORTH_MAPPING = 16 << 20 };
+
 static int64_t page_start(int64_t offset) {
     return offset - offset % sysconf(_SC_PAGESIZE);
 }
 
 void window_open(Window *window, int fd, int64_t start, int64_t size) {
     struct statfs facts;
-    if (fstatfs(fd, &facts) != 0 || facts.f_type != TMPFS_MAGIC) return;
+    if (size < SMALLEST_WORTH_MAPPING || fstatfs(fd, &facts) != 0 || facts.f_type != TMPFS_MAGIC) return;
+    /* Not fallocate(), which would find all the pages in one thread. */
+    if (ftruncate(fd, start + size) != 0) return;
     int64_t first = page_start(start), length = start + size - first;
     void *bytes = mmap(NULL, (size_t)length, PROT_READ | PROT_WRITE, MAP_SHARED, fd, first);
     if (bytes != MAP_FAILED) *window = (Window){bytes, first, length};

@@ -9,8 +9,7 @@ typedef struct {
     int64_t start, size;
 } Window;
 
-/* Maps a range that the file already has. It leaves a file on a disk alone, where a mapping is the slower way.
- */
+/* Extends the file by a range and maps that. A file on a disk is left alone: there a mapping is slower. */
 void window_open(Window *window, int fd, int64_t start, int64_t size);
 /* False if it wrote nothing, so that write() must do it. */
 bool window_write(const Window *window, int64_t offset, const void *data, size_t size);
