@@ -277,7 +277,7 @@ Status launch_tensor_resize(const Band *band, bool *taken, Error *error) {
     if (in.channels == 1) return use({kernel_for<Gray, 2, 2, 5>(), kernel_for<Gray>()});
     if (in.channels == 3)
         return use({kernel_for<Rgb, 1, 1, 5>(), kernel_for<Rgb, 1, 2, 4>(), kernel_for<Rgb, 2, 2, 3>(),
-                    kernel_for<Rgb, 2, ANY_STEPS, 3>(), kernel_for<Rgb, 3, ANY_STEPS, 3>(), kernel_for<Rgb>()});
+                    kernel_for<Rgb, 3, ANY_STEPS, 3>(), kernel_for<Rgb>()});
     if (in.channels == 4 && has_alpha(&in)) return use({kernel_for<Format<uint8_t, 4>>()});
     return STATUS_OK;
 }
