@@ -1,6 +1,4 @@
 /* The pixels are one zlib stream, made of pieces that threads compress apart, each in an IDAT of its own. */
-#include <libdeflate.h>
-#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +8,7 @@
 #include "formats/io/byte_order.h"
 #include "formats/io/deflate.h"
 #include "formats/png/png.h"
+#include "formats/png/png_chunks.h"
 #include "formats/png/png_piece.h"
 #include "formats/png/png_reduce.h"
 #include "ops/core/pool.h"
@@ -50,21 +49,6 @@ typedef struct {
     size_t raw_size, chunk_size;
 } PieceLabel;
 
-enum { CHUNK_OVERHEAD = 12 };
-
-static void append_word(Bytes *out, uint32_t value) {
-    uint8_t bytes[4];
-    store_number(bytes, 4, true, value);
-    bytes_append(out, bytes, 4);
-}
-
-static void append_chunk(Bytes *out, const char *type, const void *data, size_t size) {
-    append_word(out, (uint32_t)size);
-    bytes_append(out, type, 4);
-    bytes_append(out, data, size);
-    append_word(out, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
-}
-
 static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
                           Error *error) {
     const PngLayout *layout = &((const PngEncoder *)writer)->layout;
@@ -73,9 +57,9 @@ static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t 
     for (int64_t y = 0; y < row_count(rows) && status == STATUS_OK; y += writer->row_multiple) {
         status = png_piece_compress(&piece, layout, pixels + y * row_bytes(&layout->shape),
                                     min64(writer->row_multiple, row_count(rows) - y), error);
-        PieceLabel label = {piece.adler, piece.raw_size, piece.compressed.size + CHUNK_OVERHEAD};
+        PieceLabel label = {piece.adler, piece.raw_size, piece.compressed.size + PNG_CHUNK_OVERHEAD};
         bytes_append(encoded, &label, sizeof label);
-        append_chunk(encoded, "IDAT", piece.compressed.data, piece.compressed.size);
+        png_append_chunk(encoded, "IDAT", piece.compressed.data, piece.compressed.size);
     }
     png_piece_free(&piece);
     return status;
@@ -97,50 +81,9 @@ static Status end_image(RowWriter *writer, Error *error) {
     uint8_t ending[6] = {3, 0}; /* an empty final block, then the checksum */
     store_number(ending + 2, 4, true, encoder->adler);
     Bytes out = {0};
-    append_chunk(&out, "IDAT", ending, sizeof ending);
-    append_chunk(&out, "IEND", "", 0);
+    png_append_chunk(&out, "IDAT", ending, sizeof ending);
+    png_append_chunk(&out, "IEND", "", 0);
     return output_write_and_free(encoder->gather.base.output, &out, error);
-}
-
-static void append_metadata(Bytes *out, const Metadata *metadata) {
-    if (metadata->icc.size > 0) {
-        static const char name_and_method[] = "ICC profile\0";
-        Bytes profile = {0};
-        Error ignored;
-        bytes_append(&profile, name_and_method, sizeof name_and_method);
-        out->out_of_memory |= deflate_zlib(metadata->icc.data, metadata->icc.size, DEFLATE_THOROUGH, &profile,
-                                           &ignored) != STATUS_OK;
-        append_chunk(out, "iCCP", profile.data, profile.size);
-        bytes_free(&profile);
-    }
-    if (metadata->x_dpi > 0) {
-        uint8_t per_metre[9] = {[8] = metadata->unit != STATED_BARE};
-        double unit = metadata->unit == STATED_BARE ? 1 : METRES_PER_INCH;
-        store_number(per_metre, 4, true, (uint32_t)lround(metadata->x_dpi / unit));
-        store_number(per_metre + 4, 4, true, (uint32_t)lround(metadata->y_dpi / unit));
-        append_chunk(out, "pHYs", per_metre, sizeof per_metre);
-    }
-    if (metadata->exif.size > 0) append_chunk(out, "eXIf", metadata->exif.data, metadata->exif.size);
-    if (metadata->xmp.size > 0) {
-        Bytes text = {0};
-        bytes_append(&text, PNG_XMP_LABEL, sizeof PNG_XMP_LABEL);
-        bytes_append(&text, metadata->xmp.data, metadata->xmp.size);
-        out->out_of_memory |= text.out_of_memory;
-        append_chunk(out, "iTXt", text.data, text.size);
-        bytes_free(&text);
-    }
-}
-
-static void append_palette(Bytes *out, const Palette *palette) {
-    uint8_t colors[MAX_PALETTE_COLORS][3] = {{0}}, alphas[MAX_PALETTE_COLORS];
-    size_t alpha_count = 0;
-    for (size_t i = 0; i < (size_t)palette->count; i++) {
-        memcpy(colors[i], palette->colors[i], 3);
-        alphas[i] = palette->colors[i][3];
-        if (alphas[i] < 255) alpha_count = i + 1;
-    }
-    append_chunk(out, "PLTE", colors, 3 * (size_t)palette->count);
-    if (alpha_count > 0) append_chunk(out, "tRNS", alphas, alpha_count);
 }
 
 /* A piece cannot refer to the one before it, so at a high effort there are fewer of them. */
@@ -150,25 +93,14 @@ static int64_t rows_in_piece(const PngLayout *layout) {
 }
 
 static Status write_header(PngEncoder *encoder, Error *error) {
-    enum { WITH_PALETTE = 3 };
-    static const uint8_t color_types[] = {0, 4, 2, 6};
-    const Shape *shape = &encoder->layout.shape;
-    const PngParams *params = encoder->gather.base.params;
-    bool has_palette = encoder->palette.count > 0;
-    uint8_t header[13] = {[8] = (uint8_t)encoder->layout.bits,
-                          [9] = has_palette ? WITH_PALETTE : color_types[shape->channels - 1],
-                          [12] = params->interlace};
-    store_number(header, 4, true, (uint32_t)shape->width);
-    store_number(header + 4, 4, true, (uint32_t)shape->height);
+    const Encoder *base = &encoder->gather.base;
     Bytes out = {0};
-    bytes_append(&out, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
-    append_chunk(&out, "IHDR", header, sizeof header);
-    append_metadata(&out, &encoder->gather.base.metadata);
-    if (has_palette) append_palette(&out, &encoder->palette);
-    append_chunk(&out, "IDAT", "\x78\x01", 2); /* zlib's header */
+    png_append_header(&out, &encoder->layout, &encoder->palette, &base->metadata,
+                      ((const PngParams *)base->params)->interlace);
+    png_append_chunk(&out, "IDAT", "\x78\x01", 2); /* zlib's header */
     encoder->adler = 1;
     encoder->gather.base.rows.row_multiple = rows_in_piece(&encoder->layout);
-    return output_write_and_free(encoder->gather.base.output, &out, error);
+    return output_write_and_free(base->output, &out, error);
 }
 
 /* Replaces the gathered pixels with indices, if --colors asks for a palette or one loses nothing. */

@@ -1,37 +1,18 @@
-/* libtiff lays out the file. Strips are deflated here, in parallel; it does the other compressions itself. */
+/* Has libtiff lay out a file: its pages, their tags, and the strips that tiff_strips.c prepares. */
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "formats/core/int16.h"
 #include "formats/io/deflate.h"
 #include "formats/tiff/tiff.h"
 #include "formats/tiff/tiff_exif.h"
+#include "formats/tiff/tiff_strips.h"
 #include "formats/tiff/tiff_tags.h"
-#include "ops/core/simd.h"
 
 #define CLASSIC_TIFF_BYTES INT64_C(4000000000)
 
 enum { WIDEST_JPEG = 65500 };
-
-typedef enum {
-    AS_PLAIN,
-    AS_LZW,
-    AS_DEFLATE,
-    AS_ZSTD,
-    AS_FAX,
-    AS_JPEG,
-    AS_PACKBITS,
-    AS_LZMA,
-    AS_OLD_FAX
-} Compression;
-
-typedef struct {
-    int compression;
-    int64_t effort, jpeg_quality;
-    bool unscaled;
-} TiffParams;
 
 static const TiffParams defaults = {AS_DEFLATE, DEFLATE_FAST, .jpeg_quality = 75};
 
@@ -62,94 +43,6 @@ static Status checked(const TiffEncoder *encoder, bool succeeded, Error *error) 
     else
         error_set(error, "cannot write TIFF: %s (past 4 GiB, use --format bigtiff)", libtiff_message());
     return encoder_failed(&encoder->base, error);
-}
-
-static Compression compression_of(const Encoder *encoder) {
-    return (Compression)((const TiffParams *)encoder->params)->compression;
-}
-
-static bool is_fax(Compression compression) {
-    return compression == AS_FAX || compression == AS_OLD_FAX;
-}
-
-static int stored_bits(const Encoder *encoder) {
-    return is_fax(compression_of(encoder)) ? 1 : 8 * stored_sample_bytes(&encoder->shape);
-}
-
-static int64_t stored_stride(const Encoder *encoder) {
-    return ceil_div(row_samples(&encoder->shape) * stored_bits(encoder), 8);
-}
-
-/* Many readers have no predictor for wider samples. */
-static bool uses_predictor(const Encoder *encoder) {
-    Compression compression = compression_of(encoder);
-    return is_picture(&encoder->shape) && (compression == AS_LZW || compression == AS_DEFLATE ||
-                                           compression == AS_ZSTD || compression == AS_LZMA);
-}
-
-/* TIFF's horizontal predictor. */
-static inline void store_differences(const Shape *shape, const uint8_t *pixels, int64_t rows,
-                                     uint8_t *restrict out, bool wide) {
-    int64_t count = row_samples(shape), step = shape->channels;
-    for (int64_t y = 0; y < rows; y++, pixels += row_bytes(shape), out += row_bytes(shape)) {
-        memcpy(out, pixels, (size_t)pixel_bytes(shape));
-        for (int64_t i = step; i < count; i++)
-            put_sample(out, i, wide, get_sample(pixels, i, wide) - get_sample(pixels, i - step, wide));
-    }
-}
-
-/* A fax has 1 for black. */
-static void store_bits(int64_t width, const uint8_t *pixels, int64_t rows, uint8_t *out) {
-    int64_t stride = ceil_div(width, 8);
-    memset(out, 0, (size_t)(rows * stride));
-    for (int64_t y = 0; y < rows; y++)
-        for (int64_t x = 0; x < width; x++)
-            out[y * stride + x / 8] |= (uint8_t)(!*pixels++ << (7 - x % 8));
-}
-
-/* Lays out rows as the compressor takes them. libtiff applies the predictor for its own compressors. */
-static Status store_strip(const Encoder *encoder, const uint8_t *pixels, int64_t rows, Bytes *strip,
-                          Error *error) {
-    const Shape *shape = &encoder->shape;
-    strip->size = 0;
-    if (!bytes_extend(strip, (size_t)(rows * stored_stride(encoder)))) return FAIL_MEMORY(error);
-    if (holds_int16(shape)) return narrow_to_int16(pixels, rows * row_samples(shape), strip->data, error);
-    if (is_fax(compression_of(encoder)))
-        store_bits(shape->width, pixels, rows, strip->data);
-    else if (compression_of(encoder) == AS_DEFLATE && uses_predictor(encoder))
-        WITH_CONSTANT(shape->type == SAMPLE_U16, store_differences, shape, pixels, rows, strip->data);
-    else
-        memcpy(strip->data, pixels, strip->size);
-    return STATUS_OK;
-}
-
-/* Appends the strip's size, then its bytes. */
-static Status append_strip(const Encoder *encoder, const Bytes *strip, Bytes *encoded, Error *error) {
-    const TiffParams *params = encoder->params;
-    size_t start = encoded->size, size = 0;
-    bytes_append(encoded, &size, sizeof size);
-    if (params->compression == AS_DEFLATE)
-        TRY(deflate_zlib(strip->data, strip->size, deflate_level(params->effort), encoded, error));
-    else
-        bytes_append(encoded, strip->data, strip->size);
-    TRY(bytes_status(encoded, error));
-    size = encoded->size - start - sizeof size;
-    memcpy(encoded->data + start, &size, sizeof size);
-    return STATUS_OK;
-}
-
-static Status encode_rows(const RowWriter *writer, RowRange rows, const uint8_t *pixels, Bytes *encoded,
-                          Error *error) {
-    const Encoder *encoder = (const Encoder *)writer;
-    Bytes strip = {0};
-    Status status = STATUS_OK;
-    for (int64_t y = 0; y < row_count(rows) && status == STATUS_OK; y += writer->row_multiple) {
-        status = store_strip(encoder, pixels + y * row_bytes(&encoder->shape),
-                             min64(writer->row_multiple, row_count(rows) - y), &strip, error);
-        if (status == STATUS_OK) status = append_strip(encoder, &strip, encoded, error);
-    }
-    bytes_free(&strip);
-    return status;
 }
 
 static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *data, size_t size, Error *error) {
@@ -193,7 +86,7 @@ static void set_layout(TIFF *tiff, const Encoder *encoder) {
     int gray = is_fax(compression_of(encoder)) ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
-    libtiff.TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, stored_bits(encoder));
+    libtiff.TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, tiff_stored_bits(encoder));
     libtiff.TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, shape->channels);
     libtiff.TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, color_channels(shape) == 3 ? PHOTOMETRIC_RGB : gray);
     libtiff.TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
@@ -219,7 +112,7 @@ static void set_compression(TIFF *tiff, const Encoder *encoder) {
                                 [AS_OLD_FAX] = COMPRESSION_CCITTFAX3};
     const TiffParams *params = encoder->params;
     libtiff.TIFFSetField(tiff, TIFFTAG_COMPRESSION, codes[params->compression]);
-    if (uses_predictor(encoder)) libtiff.TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
+    if (tiff_uses_predictor(encoder)) libtiff.TIFFSetField(tiff, TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
     if (params->compression == AS_JPEG)
         libtiff.TIFFSetField(tiff, TIFFTAG_JPEGQUALITY, (int)params->jpeg_quality);
     if (params->compression == AS_ZSTD)
@@ -282,11 +175,8 @@ static Status begin_page(Encoder *base, Error *error) {
     TiffEncoder *encoder = (TiffEncoder *)base;
     TRY(check_compression(base, error));
     if (!encoder->tiff) TRY(open_file(encoder, error));
-    base->rows.row_multiple = ceil_div(DEFLATE_PIECE_BYTES, stored_stride(base));
-    /* A strip holds whole blocks of JPEG, and is no taller than a JPEG may be. */
-    if (compression_of(base) == AS_JPEG)
-        base->rows.row_multiple = round_up(min64(base->rows.row_multiple, 1 << 15), 16);
-    base->rows.encode = encode_rows;
+    base->rows.row_multiple = tiff_rows_in_strip(base);
+    base->rows.encode = tiff_encode_strips;
     base->rows.write = write_rows;
     base->rows.end = end_page;
     encoder_note_rescaling(base);
