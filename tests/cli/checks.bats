@@ -30,6 +30,11 @@ notices() {
     notices host-over-read "use-after-poison"
 }
 
+@test "UndefinedBehaviorSanitizer notices an overflow" {
+    [[ ${SANITIZE:-} == *undefined* ]] || skip "UndefinedBehaviorSanitizer is not built in"
+    notices overflow "signed integer overflow|ILL.*faults.cu"
+}
+
 @test "the shim can plant a sticky error and refuse to pin" {
     SHIM_STICKY_AFTER=1 "$BUILD/faults-shim"
     SHIM_STICKY_AFTER=0 notices none "illegal memory access"

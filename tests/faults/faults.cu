@@ -3,6 +3,7 @@
 //     faults-shim [FAULT]
 //
 // It exits with 0 only if nothing stopped it and the right bytes came back.
+#include <limits.h>
 #include <stdio.h>
 
 #include <algorithm>
@@ -35,7 +36,8 @@ static Status round_trip(const Backend &card, Error *error) {
     static Buffer source = {card.staging}, result = {card.staging}, in = {card.memory}, out = {card.memory},
                   host = {&host_memory};
     static void *stream, *other_stream;
-    for (Buffer *buffer : {&source, &result, &in, &out, &host})
+    Buffer *buffers[] = {&source, &result, &in, &out, &host};
+    for (Buffer *buffer : buffers)
         TRY(reuse(buffer, error));
     TRY(card.open_stream(&stream, error));
     TRY(card.open_stream(&other_stream, error));
@@ -50,6 +52,7 @@ static Status round_trip(const Backend &card, Error *error) {
 
     memcpy(host.data, has("host-reads-card") ? out.data : result.data, SIZE);
     *static_cast<volatile uint8_t *>(host.data + (has("host-over-read") ? OVER_READ : 0));
+    [[maybe_unused]] volatile int sum = INT_MAX - SIZE + (has("overflow") ? host.data[0] * SIZE : 0);
     for (int i = 0; has("leak") && i < 1000; i++) {
         Buffer lost = {card.memory};
         TRY(buffer_reserve(&lost, SIZE, error));
