@@ -85,6 +85,7 @@ struct Action {
     Planner plan;
     Effect effect;
     Style style;
+    bool is_for_list; /* it works on the list as a whole */
 
     /* The word's values. */
     Geometry geometry;

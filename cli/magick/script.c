@@ -5,6 +5,7 @@
 
 #include "cli/magick/images/read.h"
 #include "cli/magick/images/write.h"
+#include "cli/magick/order.h"
 #include "cli/magick/words/settings.h"
 #include "cli/magick/words/table.h"
 
@@ -69,7 +70,8 @@ static Status follow_parentheses(Parser *parser, const Action *action, Error *er
 }
 
 static Action action_of(const Script *script, const Word *word, const char *name) {
-    return (Action){name, word->role, word->perform, word->plan, word->effect, script->style};
+    return (Action){name,         word->role,    word->perform,    word->plan,
+                    word->effect, script->style, word->is_for_list};
 }
 
 static Status add_name(Script *script, const Word *word, const char *name, Error *error) {
@@ -118,27 +120,6 @@ static Status parse_words(Script *script, int count, char *const *words, Error *
     return add_name(script, &output_word, words[count - 1], error);
 }
 
-/* Outside `magick` itself, operators may come before their images. They are moved behind the inputs that
- * follow.
- */
-static Status put_inputs_first(Script *script, Error *error) {
-    Action *actions = script->actions;
-    for (int list = 0; list < script->count; list++) {
-        if (list > 0 && actions[list - 1].role != ROLE_OPEN) continue;
-        int first = list;
-        for (; first < script->count && actions[first].role <= ROLE_EARLY_OPERATOR; first++)
-            if (script->command == COMMAND_MAGICK && actions[first].role == ROLE_OPERATOR)
-                return blame(FAIL_USAGE(error, "there is no image yet; name the input first"),
-                             actions[first].name, NULL, error);
-        for (int to = list; first < script->count && actions[first].role == ROLE_INPUT; first++, to++) {
-            Action input = actions[first];
-            memmove(&actions[to + 1], &actions[to], (size_t)(first - to) * sizeof input);
-            actions[to] = input;
-        }
-    }
-    return STATUS_OK;
-}
-
 /* mogrify and identify treat each file by itself, with the operators that stand before it. */
 static Status check_ends_in_file(const Script *script, Error *error) {
     if (script->count == 0) return FAIL_USAGE(error, "%s needs a file", magick_commands[script->command]);
@@ -154,10 +135,11 @@ Status script_parse(Script *script, MagickCommand command, int count, char *cons
     *script = (Script){command, calloc((size_t)count + 1, sizeof(Action)), .style = default_style};
     if (!script->actions) return FAIL_MEMORY(error);
     TRY(parse_words(script, count, words, error));
-    if (command != COMMAND_MOGRIFY && command != COMMAND_IDENTIFY) return put_inputs_first(script, error);
+    if (command != COMMAND_MOGRIFY && command != COMMAND_IDENTIFY)
+        return put_inputs_first(command, script->actions, script->count, error);
     TRY(check_ends_in_file(script, error));
     /* Here a setting also holds for the operators before it, so a second pass starts from the final ones. */
-    script->style = settings_for_operators(&script->style);
+    script->style = with_later_settings(default_style, &script->style);
     return parse_words(script, count, words, error);
 }
 

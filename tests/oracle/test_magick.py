@@ -34,6 +34,13 @@ EXACT_COMMANDS = {
     "order": [
         "convert -flip wide.png tall.png out/%d.png",
         "convert -flip wide.png -negate tall.png out/%d.png",
+        "convert -flip wide.png -quality 50 tall.png out/%d.png",
+        "convert +append wide.png tall.png -border 2 -flop out/a.png",
+        "convert +append wide.png tall.png -crop 30x30+0+0 +repage -border 2 out/a.png",
+        "convert -append -border 2 wide.png tall.png -write out/a.png -shave 1 out/b.png",
+        "convert -composite -geometry +9+3 -gravity south wide.png tall.png out/a.png",
+        "convert -extent 99x99 -gravity center -background red wide.png -background blue out/a.png",
+        "convert -bordercolor blue -border 2 -bordercolor red wide.png out/a.png",
         "-flip wide.png out/a.png",
         "wide.png ( -gravity south +clone ) +delete -extent 99x99 out/a.png",
         "-respect-parentheses wide.png ( -gravity south +clone ) +delete -extent 99x99 out/a.png",

@@ -119,18 +119,21 @@ static Status parse_layers(const Option *option, const char *text, void *field, 
           "OptimizeTransparency")
 
 static const Word words[] = {
-    {"-append", .perform = append_list,
+    {"-append", .perform = append_list, .is_for_list = true,
      .help = "Joins the list downwards, or with `+` across, by `-gravity` and on `-background`."},
-    {"+append", .perform = append_list},
-    {"-composite", .perform = composite_list,
+    {"+append", .perform = append_list, .is_for_list = true},
+    {"-composite", .perform = composite_list, .is_for_list = true,
      .help =
          "Lays the second image on the first, by `-compose`, `-gravity` and `-geometry`. A third is a mask."},
     {"-flatten", .check = check_canvas_blend, .plan = plan_bottom_layer, .perform = flatten_list,
+     .is_for_list = true,
      .help = "Lays all images on `-background`, each at its place on the first one's virtual canvas."},
     {"-mosaic", NULL, parse_layers, .choices = LAYER_METHODS, .implied = "Mosaic", .perform = flatten_list,
-     .help = "The same, on a canvas that grows to the right and downwards to hold them."},
-    {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .help = "Makes each frame whole."},
+     .is_for_list = true, .help = "The same, on a canvas that grows to the right and downwards to hold them."},
+    {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .is_for_list = true,
+     .help = "Makes each frame whole."},
     {"-layers", "METHOD", parse_layers, .choices = LAYER_METHODS, .plan = plan_coalesce, .effect = MAPS_COLORS,
+     .is_for_list = true,
      .help = "Merge flattens on a canvas that just holds the images. An animation is always written with only "
              "what changes."},
     {0},

@@ -23,16 +23,19 @@ const Style default_style = {
     .loop = UNSET,
 };
 
-Style settings_for_operators(const Style *last) {
-    Style style = default_style;
-    style.gravity = last->gravity;
-    style.background = last->background;
-    style.border_color = last->border_color;
-    style.fuzz = last->fuzz;
-    style.filter = last->filter;
-    style.no_dither = last->no_dither;
-    style.is_quiet = last->is_quiet;
-    return style;
+static bool same_color(Color a, Color b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+Style with_later_settings(Style own, const Style *later) {
+    if (own.gravity == default_style.gravity) own.gravity = later->gravity;
+    if (same_color(own.background, default_style.background)) own.background = later->background;
+    if (same_color(own.border_color, default_style.border_color)) own.border_color = later->border_color;
+    if (own.fuzz == default_style.fuzz) own.fuzz = later->fuzz;
+    if (own.filter == default_style.filter) own.filter = later->filter;
+    own.no_dither |= later->no_dither;
+    own.is_quiet |= later->is_quiet;
+    return own;
 }
 
 /* Stores the option's `min`. */

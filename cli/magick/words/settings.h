@@ -7,5 +7,5 @@ extern const WordGroup style_words, file_words, command_words;
 
 extern const Style default_style;
 
-/* The defaults, with those of `last` that say how operators work. */
-Style settings_for_operators(const Style *last);
+/* Takes from `later` those settings for operators that `own` has left at their defaults. */
+Style with_later_settings(Style own, const Style *later);

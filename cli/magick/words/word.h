@@ -24,6 +24,7 @@ typedef struct {
     Planner plan;
     Effect effect;
     Performer perform;
+    bool is_for_list;
     const char *help; /* Markdown; NULL to share a row of the manual with the word before */
 } Word;
 
