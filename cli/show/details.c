@@ -21,15 +21,7 @@ static Field resolution_field(const char *name, double dpi) {
 
 static Status name_profile(const Bytes *icc, Field *field, Error *error) {
     *field = (Field){"profile"};
-    if (icc->size == 0) return STATUS_OK;
-    TRY(lcms_load(error));
-    cmsHPROFILE profile = lcms.cmsOpenProfileFromMem(icc->data, (cmsUInt32Number)icc->size);
-    if (profile) {
-        lcms.cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", field->value, sizeof field->value);
-        lcms.cmsCloseProfile(profile);
-    }
-    if (!field->value[0]) snprintf(field->value, sizeof field->value, profile ? "(unnamed)" : "(damaged)");
-    return STATUS_OK;
+    return icc->size == 0 ? STATUS_OK : describe_profile(icc, field->value, sizeof field->value, error);
 }
 
 static void append_field(const Field *field, DetailsStyle style, Bytes *out) {

@@ -27,6 +27,7 @@ Status decoder_next_image(Decoder *decoder, bool *found, Error *error) {
     decoder->images_found++;
     decoder->earlier_pixels = decoder->counted_pixels;
     metadata_free(&decoder->metadata);
+    decoder->stored = (StoredForm){0};
     decoder->held_bytes = 0;
     decoder->can_shrink = false;
     free(decoder->whole);

@@ -24,11 +24,20 @@ typedef struct {
     Step step;
 } DeviceDecoding;
 
+/* How the file holds an image, where `rows` does not show it. Zeros mean nothing unusual. */
+typedef struct {
+    const char *compression; /* of a TIFF, as its writer's option names it; NULL for one that it lacks */
+    bool is_bitmap;          /* black and white, with one bit a pixel */
+    bool is_cmyk, is_interlaced;
+    bool counts_per_cm; /* its resolution */
+} StoredForm;
+
 /* Each format's own state starts with this. */
 typedef struct Decoder Decoder;
 struct Decoder {
     RowReader rows; /* of the current image */
     Metadata metadata;
+    StoredForm stored;
     int64_t held_bytes; /* what decoding the current image holds besides rows in hand, for a batch's budget */
     bool can_shrink;    /* decoder_shrink() and decoder_rewind() work on the current image */
     bool hides_images;  /* the file holds more that we do not read, as an animated PNG does */

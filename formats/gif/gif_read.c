@@ -111,6 +111,7 @@ static Status paint_frame(GifDecoder *decoder, Error *error) {
     const ColorMapObject *palette = frame->ColorMap ? frame->ColorMap : decoder->gif->SColorMap;
     if (!palette) return FAIL(error, "damaged GIF: a frame has no palette");
     decoder->canvas.base.metadata.palette_size = palette->ColorCount;
+    decoder->canvas.base.stored.is_interlaced = frame->Interlace;
     if (frame->Width == 0 || frame->Height == 0) return FAIL(error, "damaged GIF: a frame has no pixels");
     for (size_t pass = 0; pass < (frame->Interlace ? COUNT_OF(gif_passes) : 1); pass++)
         for (int y = gif_passes[pass].first; y < frame->Height;

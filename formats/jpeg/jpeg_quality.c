@@ -30,11 +30,10 @@ static void sum_standard_tables(void) {
     jpeg_destroy_compress(&jpeg);
 }
 
-int jpeg_estimate_quality(const JpegChannel channels[3]) {
+int jpeg_estimate_quality(const JpegChannel channels[3], bool has_chroma) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!channels[0].across) return 0;
     pthread_once(&once, sum_standard_tables);
-    bool has_chroma = channels[1].across;
     int sum = sum_of(channels[0].steps) + has_chroma * sum_of(channels[1].steps), best = 0,
         least_gap = INT32_MAX;
     for (int quality = 1; quality <= BEST_QUALITY; quality++) {

@@ -4,5 +4,5 @@
 #include "ops/core/metadata.h"
 
 /* Returns the quality, from 1 to 100, whose standard tables are nearest to the file's in their sum. It is exact
- * for a file that libjpeg wrote, and 0 for an image from another format. */
-int jpeg_estimate_quality(const JpegChannel channels[3]);
+ * for a file that libjpeg wrote, and 0 for an image from another format. A gray file has no chroma. */
+int jpeg_estimate_quality(const JpegChannel channels[3], bool has_chroma);

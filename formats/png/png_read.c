@@ -151,6 +151,9 @@ static Status open_image(Decoder *base, Error *error) {
     TRY(png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size, error));
     png_stream_find_late_metadata(&decoder->stream);
     base->rows.read = read_rows;
+    base->stored = (StoredForm){.is_bitmap = decoder->header.bits == 1 && decoder->header.shape.channels == 1,
+                                .is_interlaced = decoder->header.is_interlaced,
+                                .counts_per_cm = true};
     if (decoder->header.is_interlaced) decoder_read_whole(base, decode_interlaced);
     return STATUS_OK;
 }

@@ -94,6 +94,7 @@ static Status open_image(Decoder *base, Error *error) {
     decoder->pixels = (FileView){file.data + header->pixels_at, file.size - header->pixels_at};
     if (!header->rle) TRY(check_plain_size(decoder, error));
     base->metadata = (Metadata){.x_dpi = header->x_dpi, .y_dpi = header->y_dpi};
+    base->stored = (StoredForm){.counts_per_cm = true};
     decoder_read_whole(base, decode);
     return STATUS_OK;
 }

@@ -159,6 +159,25 @@ static void read_block_field(TIFF *tiff, uint32_t tag, Bytes *block) {
     if (libtiff.TIFFGetField(tiff, tag, &size, &data)) bytes_append(block, data, size);
 }
 
+static const char *compression_name(uint16_t code) {
+    static const struct {
+        uint16_t code;
+        const char *name;
+    } names[] = {{COMPRESSION_NONE, "none"},
+                 {COMPRESSION_LZW, "lzw"},
+                 {COMPRESSION_ADOBE_DEFLATE, "deflate"},
+                 {COMPRESSION_DEFLATE, "deflate"},
+                 {COMPRESSION_ZSTD, "zstd"},
+                 {COMPRESSION_LZMA, "lzma"},
+                 {COMPRESSION_CCITTFAX4, "g4"},
+                 {COMPRESSION_CCITTFAX3, "g3"},
+                 {COMPRESSION_JPEG, "jpeg"},
+                 {COMPRESSION_PACKBITS, "packbits"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i].code == code) return names[i].name;
+    return NULL;
+}
+
 static void read_metadata(TiffDecoder *decoder) {
     TIFF *tiff = decoder->tiff;
     Metadata *metadata = &decoder->base.metadata;
@@ -170,6 +189,10 @@ static void read_metadata(TiffDecoder *decoder) {
     libtiff.TIFFGetField(tiff, TIFFTAG_YRESOLUTION, &y);
     double per_inch = unit == RESUNIT_INCH ? 1 : unit == RESUNIT_CENTIMETER ? CM_PER_INCH : 0;
     *metadata = (Metadata){.x_dpi = x * per_inch, .y_dpi = y * per_inch, .orientation = orientation};
+    const TiffPage *page = &decoder->page;
+    decoder->base.stored = (StoredForm){
+        compression_name(page->compression), .is_bitmap = page->bits == 1 && page->shape.channels == 1,
+        .is_cmyk = page->photometric == PHOTOMETRIC_SEPARATED, .counts_per_cm = unit == RESUNIT_CENTIMETER};
     read_block_field(tiff, TIFFTAG_ICCPROFILE, &metadata->icc);
     read_block_field(tiff, TIFFTAG_XMLPACKET, &metadata->xmp);
     tiff_exif_read(&decoder->source, libtiff.TIFFCurrentDirOffset(tiff), &metadata->exif);

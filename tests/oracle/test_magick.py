@@ -161,6 +161,16 @@ def both(pair, command):
     return [pair.run_side(side, shlex.split(command))[0] for side in ("ours", "theirs")]
 
 
+def assert_same_record(pair, command, escapes):
+    both(pair, command)
+    name = command.split()[-1]
+    ours, theirs = (
+        subprocess.check_output([MAGICK, "identify", "-quiet", "-format", escapes, f"{side}/{name}"])
+        for side in ("ours", "theirs")
+    )
+    assert ours == theirs, command
+
+
 @pytest.mark.parametrize(
     "command, escapes",
     [
@@ -173,6 +183,8 @@ def both(pair, command):
         ("phone.jpg -thumbnail 50% out/a.jpg", "%[orientation] %[EXIF:Make]"),
         ("photo.jpg -density 300 -units PixelsPerInch -resize 9% -compress LZW out/a.tif", "%x %y %U %C"),
         ("-delay 5 wide.png -delay 1x4 wide.png -loop 3 out/a.gif", "%T "),
+        ("-delay 1x15 wide.png wide.png out/a.gif", "%T "),
+        ("phone.jpg -strip out/a.png", "%[profiles]"),
         ("photo.jpg -density 150 out/a.jpg", "%x %U"),
         ("wide.png -density 150x100 out/a.png", "%x %y %U"),
         ("wide.png -density 150 -units PixelsPerInch out/a.png", "%x %U"),
@@ -184,13 +196,7 @@ def both(pair, command):
     ],
 )
 def test_files_record_the_same_settings(pair, command, escapes):
-    both(pair, command)
-    name = command.split()[-1]
-    ours, theirs = (
-        subprocess.check_output([MAGICK, "identify", "-quiet", "-format", escapes, f"{side}/{name}"])
-        for side in ("ours", "theirs")
-    )
-    assert ours == theirs
+    assert_same_record(pair, command, escapes)
 
 
 @pytest.mark.parametrize("ending", ["png", "gif"])
@@ -249,6 +255,46 @@ def test_profiles_are_converted_only_on_request(pair, cpu):
         name = command.split()[-1]
         ours, theirs = (Image.open(f"{side}/{name}").info.get("icc_profile") for side in ("ours", "theirs"))
         assert ours == theirs, command
+
+
+@pytest.fixture
+def pair_with_scans(pair):
+    """There are files in the forms that scanners and presses make, too."""
+    recipes = {
+        "fax.tif": "gray.png -threshold 50% -depth 1 -compress Group4 -units PixelsPerCentimeter -density 80",
+        "pages.tif": "wide.png gray.png -compress LZW",
+        "bits.png": "gray.png -threshold 50% -units PixelsPerInch -density 300",
+        "press.jpg": "photo.jpg -colorspace CMYK",
+        "gray.jpg": "gray.png -quality 80 -interlace Plane",
+    }
+    for name, words in recipes.items():
+        subprocess.run([MAGICK, *words.split(), name], cwd="pictures", check=True)
+    pair.originals = contents(Path("pictures"))
+    return pair
+
+
+def test_escapes_tell_how_a_file_is_stored(pair_with_scans):
+    files = "fax.tif pages.tif bits.png press.jpg gray.jpg anim.gif"
+    commands = [
+        f"identify -format '%C %[interlace] %z %[colorspace] %[channels] %U %Q %[mime:type]\\n' {files}",
+        "identify -format '%[jpeg:sampling-factor] %[profiles]\\n' gray.jpg phone.jpg",
+        "identify -units PixelsPerInch -format %x bits.png",
+        "identify -format %[type] press.jpg",
+        "press.jpg -colorspace sRGB -format %[colorspace] info:",
+    ]
+    pair_with_scans.check(commands, EXACT)
+    ours, theirs = both(pair_with_scans, "identify fax.tif pages.tif press.jpg anim.gif[0] anim.gif[2]")
+    assert ours.stdout == re.sub(r"[\d.]+u [\d:.]+", "0.000u 0:00.000", theirs.stdout)
+
+
+def test_results_keep_the_form_of_their_input(pair_with_scans):
+    for command, escapes in [
+        ("fax.tif fax.tif -rotate 90 out/a.tif", "%z"),
+        ("bits.png -trim out/a.tif", "%z"),
+        ("fax.tif wide.png out/a.tif", "%[colorspace]"),
+        ("gray.jpg -flip out/a.jpg", "%Q"),
+    ]:
+        assert_same_record(pair_with_scans, command, escapes)
 
 
 def test_identify_prints_the_same_line_but_for_the_times(pair):

@@ -96,7 +96,7 @@ static Status write_result(FileLoop *loop, const Style *style, Error *error) {
     bool stays_lazy = list.count == 1 && is_in_file(list.at) && source->page == 0 &&
                       source->path == source->name && session->operands.size == 0;
     Encoding encoding;
-    TRY(choose_encoding(list.at, &output.file, style, &encoding, error));
+    TRY(choose_encoding(list, &output.file, style, &encoding, error));
     if (!stays_lazy || has_size_limit(&encoding)) return write_list(session, &output, error);
     Batch wanted = {encoding, replaces ? NULL : result_name(session, source, style, true)};
     if (!replaces && !wanted.template) return FAIL_MEMORY(error);

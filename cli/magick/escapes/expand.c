@@ -7,9 +7,10 @@
 
 #include "cli/magick/escapes/header.h"
 #include "cli/magick/escapes/pixels.h"
+#include "cli/magick/escapes/storage.h"
 #include "formats/metadata/exif_tags.h"
 
-const Property *const property_tables[] = {header_properties, pixel_properties, NULL};
+const Property *const property_tables[] = {header_properties, storage_properties, pixel_properties, NULL};
 
 /* In these functions a NULL subject only checks the pattern. */
 

@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "cli/magick/images/steps.h"
-#include "formats/jpeg/jpeg_quality.h"
 #include "formats/table.h"
 
 static Status print_name(Subject *subject, int key, Bytes *out, Error *error) {
@@ -36,8 +36,7 @@ static void print_file_size(int64_t bytes, Bytes *out) {
 
 static Status print_count(Subject *subject, int key, Bytes *out, Error *error) {
     const Source *source = subject->image->source;
-    int quality = subject->style->quality > 0 ? (int)subject->style->quality
-                                              : jpeg_estimate_quality(source->metadata.jpeg_channels);
+    int quality = subject->style->quality > 0 ? (int)subject->style->quality : quality_of(source);
     if (key == 'b') print_file_size(source->file.st_size, out);
     if (key == 'B') bytes_printf(out, "%" PRId64, (int64_t)source->file.st_size);
     if (key == 'n') bytes_printf(out, "%" PRId64, subject->count);
@@ -64,10 +63,6 @@ static Status print_geometry(Subject *subject, int key, Bytes *out, Error *error
     return STATUS_OK;
 }
 
-static bool is_from(const Subject *subject, const char *format_name) {
-    return strcmp(subject->image->source->format_name, format_name) == 0;
-}
-
 /* ImageMagick reads a gray JPEG as 256 levels. */
 static int palette_size(const Subject *subject) {
     const Description *description = &subject->description;
@@ -82,6 +77,7 @@ static int depth_of(const Subject *subject) {
     if (subject->style->depth != UNSET) return (int)subject->style->depth;
     if (is_from(subject, "xc")) return 16;
     const Source *source = subject->image->source;
+    if (source->stored.is_bitmap) return 1;
     bool is_gray_png = is_from(subject, "png") && source->shape.channels == 1 && source->metadata.palette_size;
     uint32_t maxval = is_gray_png ? (uint32_t)source->metadata.palette_size - 1 : source->shape.maxval;
     return 32 - __builtin_clz(description->shape.maxval > UINT8_MAX ? description->shape.maxval : maxval);
@@ -97,11 +93,15 @@ static Status print_layout(Subject *subject, int key, Bytes *out, Error *error) 
     if (key == 'z') bytes_printf(out, "%d", depth_of(subject));
     if (key == 'A') bytes_printf(out, alpha ? "Blend" : "Undefined");
     if (key == 'r') bytes_printf(out, has_palette ? "PseudoClass " : "DirectClass ");
-    if (key == 'r' || key == KEY_COLORSPACE) bytes_printf(out, is_gray ? "Gray" : "sRGB");
+    if (key == 'r' || key == KEY_COLORSPACE)
+        bytes_printf(out, is_cmyk(subject) ? "CMYK" : is_gray ? "Gray" : "sRGB");
     if (key == 'r') bytes_printf(out, alpha ? " Alpha" : " ");
     if (key == KEY_CHANNELS)
-        bytes_printf(out, "%s%c %d.0", is_gray ? "gray" : "srgb", alpha ? 'a' : ' ',
-                     shape->channels + has_palette);
+        bytes_printf(out, "%s%c %d.0",
+                     is_cmyk(subject) ? "cmyk"
+                     : is_gray        ? "gray"
+                                      : "srgb",
+                     alpha ? 'a' : ' ', shape->channels + has_palette + is_cmyk(subject));
     return STATUS_OK;
 }
 
@@ -111,18 +111,20 @@ static Status print_metadata(Subject *subject, int key, Bytes *out, Error *error
                                                "RightTop",    "RightBottom", "LeftBottom"};
     TRY(describe(subject, false, error));
     const Metadata *metadata = &subject->description.metadata;
-    /* PNG counts in metres, which ImageMagick shows as centimetres. */
+    const Source *source = subject->image->source;
     int units = subject->style->units;
-    if (!units && subject->image->source->metadata.x_dpi > 0)
-        units = is_from(subject, "png") ? UNITS_PER_CENTIMETRE : UNITS_PER_INCH;
+    if (!units && source->metadata.x_dpi > 0)
+        units = source->stored.counts_per_cm ? UNITS_PER_CENTIMETRE : UNITS_PER_INCH;
     double dpi = key == 'x' ? metadata->x_dpi : metadata->y_dpi;
+    /* ImageMagick keeps two decimals when it converts. */
+    if (source->stored.counts_per_cm && units == UNITS_PER_INCH) dpi = round(100 * dpi) / 100;
     if (key == 'x' || key == 'y')
-        bytes_printf(out, "%.12g", (dpi > 0 ? dpi : 72) / (units == UNITS_PER_CENTIMETRE ? CM_PER_INCH : 1));
+        bytes_printf(out, "%.7g", (dpi > 0 ? dpi : 72) / (units == UNITS_PER_CENTIMETRE ? CM_PER_INCH : 1));
     if (key == 'U')
         bytes_printf(out, "%s", (const char *[]){"Undefined", "PixelsPerInch", "PixelsPerCentimeter"}[units]);
     if (key == 'T') bytes_printf(out, "%d", (metadata->timing.delay_ms + 5) / 10);
     if (key == KEY_ORIENTATION) bytes_printf(out, "%s", orientations[clamp64(metadata->orientation, 0, 8)]);
-    for (int c = 0; key == KEY_SAMPLING && c < 3 && metadata->jpeg_channels[c].across; c++)
+    for (int c = 0; key == KEY_SAMPLING && c < source->shape.channels && metadata->jpeg_channels[c].across; c++)
         bytes_printf(out, "%s%dx%d", c ? "," : "", metadata->jpeg_channels[c].across,
                      metadata->jpeg_channels[c].down);
     return STATUS_OK;
@@ -148,7 +150,7 @@ const Property header_properties[] = {
     {"PgOWHXY", "page", print_geometry, "The virtual canvas and the offset on it, whole and in parts."},
     {"z", "depth", print_layout, "Bits in a sample."},
     {"Ar", NULL, print_layout, "Whether it has alpha; its class and colour space."},
-    {"", "colorspace", print_layout, "Gray or sRGB, without and with the channels.", KEY_COLORSPACE},
+    {"", "colorspace", print_layout, "Gray, sRGB or CMYK, without and with the channels.", KEY_COLORSPACE},
     {"", "channels", print_layout, NULL, KEY_CHANNELS},
     {"x", "resolution.x", print_metadata, "The resolution and its unit."},
     {"y", "resolution.y", print_metadata},
@@ -165,6 +167,7 @@ Status print_summary_line(Subject *subject, Bytes *out, Error *error) {
     const Shape *shape = &subject->description.shape;
     const Metadata *metadata = &subject->description.metadata;
     Rectangle page = page_of(metadata, size_of(shape));
+    if (source->path && strcmp(source->typed, source->name) != 0) bytes_printf(out, "%s=>", source->typed);
     TRY(print_name(subject, 'i', out, error));
     if (subject->count > 1 || subject->image->scene > 0)
         bytes_printf(out, "[%" PRId64 "]", subject->count > 1 ? subject->index : subject->image->scene);
@@ -173,12 +176,15 @@ Status print_summary_line(Subject *subject, Bytes *out, Error *error) {
     bytes_printf(out, " %" PRId64 "x%" PRId64 " %" PRId64 "x%" PRId64 "%+" PRId64 "%+" PRId64 " %d-bit ",
                  shape->width, shape->height, page.size.width, page.size.height, page.at.x, page.at.y,
                  palette_size(subject) ? 8 : depth_of(subject));
-    bytes_printf(out, color_channels(shape) == 3 ? "sRGB "
-                      : shape->maxval == 1       ? "Bilevel Gray "
-                                                 : "Grayscale Gray ");
+    bytes_printf(out, is_cmyk(subject)             ? "CMYK "
+                      : color_channels(shape) == 3 ? "sRGB "
+                      : shape->maxval == 1 || (subject->image->is_bitmap && !palette_size(subject))
+                          ? "Bilevel Gray "
+                          : "Grayscale Gray ");
     if (palette_size(subject)) bytes_printf(out, "%dc ", palette_size(subject));
     bool ends_file = subject->index + 1 == subject->count || subject->image[1].source->path != source->path;
-    if (source->path && ends_file) print_file_size(source->file.st_size, out), bytes_printf(out, " ");
+    bool shows_size = is_from(subject, "tiff") || is_from(subject, "webp") ? source->page == 0 : ends_file;
+    if (source->path && shows_size) print_file_size(source->file.st_size, out), bytes_printf(out, " ");
     bytes_printf(out, "0.000u 0:00.000\n");
     return STATUS_OK;
 }

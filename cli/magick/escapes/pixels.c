@@ -64,6 +64,10 @@ static Status print_type(Subject *subject, int key, Bytes *out, Error *error) {
     ListedImage *image = subject->image;
     Content content;
     int64_t count = 0;
+    if (is_cmyk(subject)) {
+        bytes_printf(out, "ColorSeparation");
+        return STATUS_OK;
+    }
     TRY(examine_image(subject->session, image, &content, error));
     if (!content.is_gray) TRY(count_image_colors(subject->session, image, &count, error));
     bytes_printf(out, content.is_bilevel            ? "Bilevel"

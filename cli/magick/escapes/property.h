@@ -1,6 +1,8 @@
 /* The facts about an image that a % escape can print. */
 #pragma once
 
+#include <string.h>
+
 #include "cli/magick/images/evaluate.h"
 
 /* An image that is being asked about. Start with the first five members set, and the rest zero. */
@@ -24,6 +26,15 @@ typedef struct {
     const char *help; /* NULL to share a row of the manual with the entry before */
     int key;          /* for a property without a letter */
 } Property;
+
+static inline bool is_from(const Subject *subject, const char *format_name) {
+    return strcmp(subject->image->source->format_name, format_name) == 0;
+}
+
+/* The pixels are sRGB from the start, but scripts ask in order to find such files. */
+static inline bool is_cmyk(const Subject *subject) {
+    return subject->image->source->stored.is_cmyk && !subject->image->was_converted;
+}
 
 /* Fills in `subject->description`, unless that has been done. */
 static inline Status describe(Subject *subject, bool needs_blocks, Error *error) {

@@ -6,7 +6,6 @@
 
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
-#include "formats/jpeg/jpeg_quality.h"
 #include "formats/table.h"
 #include "ops/color/conform.h"
 #include "ops/color/depth.h"
@@ -21,13 +20,21 @@ static bool is_format(const Encoding *encoding, const char *name) {
     return encoding->format == write_format_named(name);
 }
 
-static const char *sampling_of(const JpegChannel *channels) {
-    if (!channels[1].across) return NULL;
+static const char *sampling_of(const Source *source) {
+    const JpegChannel *channels = source->metadata.jpeg_channels;
+    if (!channels[0].across || source->shape.channels == 1) return NULL;
     return channels[0].across == 1 ? "444" : channels[0].down == 1 ? "422" : "420";
 }
 
-Status choose_encoding(const ListedImage *image, const FileName *name, const Style *style, Encoding *encoding,
+static bool are_bitmaps(ImageList pages) {
+    for (int64_t i = 0; i < pages.count; i++)
+        if (!pages.at[i].is_bitmap) return false;
+    return true;
+}
+
+Status choose_encoding(ImageList list, const FileName *name, const Style *style, Encoding *encoding,
                        Error *error) {
+    const ListedImage *image = list.at;
     const Source *source = image->source;
     *encoding = (Encoding){style, name->format ? name->format : write_format_named(source->format_name)};
     if (!encoding->format)
@@ -35,11 +42,9 @@ Status choose_encoding(const ListedImage *image, const FileName *name, const Sty
                     source->format_name);
     encoding->is_bmp3 = name->is_bmp3 || style->defines.is_bmp3;
     /* An image from a JPEG keeps that file's quality and sampling. */
-    const JpegChannel *channels = source->metadata.jpeg_channels;
-    encoding->quality = style->quality > 0 ? (int)style->quality : jpeg_estimate_quality(channels);
+    encoding->quality = style->quality > 0 ? (int)style->quality : quality_of(source);
     if (is_format(encoding, "jpeg")) {
-        encoding->sampling =
-            style->defines.jpeg_sampling ? style->defines.jpeg_sampling : sampling_of(channels);
+        encoding->sampling = style->defines.jpeg_sampling ? style->defines.jpeg_sampling : sampling_of(source);
         if (!encoding->quality) encoding->quality = JPEG_QUALITY;
     } else if (is_format(encoding, "webp") && !encoding->quality) {
         encoding->quality = WEBP_QUALITY;
@@ -47,6 +52,8 @@ Status choose_encoding(const ListedImage *image, const FileName *name, const Sty
         encoding->png = name->png.bits ? name->png : style->defines.png;
         encoding->png.has_palette |= image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8;
         encoding->quality = 0;
+    } else if (is_format(encoding, "tiff")) {
+        encoding->is_bitmap = are_bitmaps(list);
     }
     return STATUS_OK;
 }
@@ -58,6 +65,7 @@ bool has_size_limit(const Encoding *encoding) {
 bool same_encoding(const Encoding *a, const Encoding *b) {
     return a->style->revision == b->style->revision && a->format == b->format &&
            a->png.has_palette == b->png.has_palette && a->quality == b->quality &&
+           a->is_bitmap == b->is_bitmap &&
            strcmp(a->sampling ? a->sampling : "", b->sampling ? b->sampling : "") == 0;
 }
 
@@ -74,13 +82,14 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     if (left_out & CHUNK_XMP) bytes_free(&metadata->xmp);
     if (left_out & CHUNK_DENSITY) metadata->x_dpi = metadata->y_dpi = 0;
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
-    if (is_format(encoding, "png") && style->units == UNITS_PER_INCH) {
+    if (is_format(encoding, "png") && metadata->unit == STATED_AS_USUAL) {
         metadata->x_dpi = floor((metadata->x_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
         metadata->y_dpi = floor((metadata->y_dpi + .005) / METRES_PER_INCH) * METRES_PER_INCH;
     }
     if (encoding->is_animation && is_format(encoding, "gif")) metadata->timing.is_known = true;
-    /* JPEG and WebP have no place for an orientation but the EXIF block, which -strip has removed. */
-    if (metadata->exif.size == 0 && (is_format(encoding, "jpeg") || is_format(encoding, "webp")))
+    /* In these formats, viewers take an orientation only from the EXIF block, which -strip has removed. */
+    if (metadata->exif.size == 0 &&
+        (is_format(encoding, "jpeg") || is_format(encoding, "webp") || is_format(encoding, "png")))
         metadata->orientation = 0;
 }
 
@@ -112,6 +121,7 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     DepthParams own_depth = {plan->metadata.maxval_before_linear};
     if (own_depth.maxval) TRY(plan_add(plan, (Step){&depth_op, &own_depth}, error));
     int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
+    if (bits == UNSET && encoding->is_bitmap) bits = 1;
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;

@@ -10,12 +10,12 @@ typedef struct {
     PngKind png;
     int quality;          /* 0 for the format's own */
     const char *sampling; /* of a JPEG, or NULL */
-    bool is_bmp3, is_animation;
+    bool is_bmp3, is_animation, is_bitmap;
     Size screen; /* of an animation; zeros for each image's own virtual canvas */
 } Encoding;
 
-/* `name` gives the format, or else the image's own file does. */
-Status choose_encoding(const ListedImage *image, const FileName *name, const Style *style, Encoding *encoding,
+/* `name` gives the format, or else the first image's own file does. */
+Status choose_encoding(ImageList list, const FileName *name, const Style *style, Encoding *encoding,
                        Error *error);
 /* True if jpeg:extent applies, so that the quality is still to be found. */
 bool has_size_limit(const Encoding *encoding);

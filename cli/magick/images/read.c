@@ -52,6 +52,7 @@ static Status list_pages(Decoder *decoder, Source source, int64_t most, Bytes *s
             return FAIL(error, "it is an array, and not an image of 8 or 16 bits");
         source.format_name = decoder->format_name;
         source.hides_images = decoder->hides_images;
+        source.stored = decoder->stored;
         source.shape = decoder->rows.shape;
         Metadata *metadata = &source.metadata;
         *metadata = decoder->metadata;
@@ -80,8 +81,7 @@ static Status read_headers(Session *session, Source source, int64_t most, Bytes 
 }
 
 static Status plan_delay(Plan *plan, const Action *action, Error *error) {
-    plan->metadata.timing =
-        (FrameTiming){true, (int)(action->style.delay_ms + .5), plan->metadata.timing.plays};
+    plan->metadata.timing = (FrameTiming){true, (int)action->style.delay_ms, plan->metadata.timing.plays};
     return STATUS_OK;
 }
 
@@ -120,8 +120,10 @@ static Status add_pages(Session *session, const Action *action, const Bytes *sou
             return FAIL(error, "it is larger than -limit Width or Height allows");
         bool is_indexed = strcmp(source->format_name, "png") == 0 && color_channels(&source->shape) == 3 &&
                           source->metadata.palette_size > 0;
-        TRY(add_input(session, (ListedImage){source, .scene = source->page, .is_indexed = is_indexed}, action,
-                      error));
+        TRY(add_input(session,
+                      (ListedImage){source, .scene = source->page, .is_indexed = is_indexed,
+                                    .is_bitmap = source->stored.is_bitmap},
+                      action, error));
     }
     return STATUS_OK;
 }

@@ -7,6 +7,8 @@
 
 #include "cli/magick/action.h"
 #include "cli/run/runner.h"
+#include "formats/core/decoder.h"
+#include "formats/jpeg/jpeg_quality.h"
 
 enum { MAX_PARENTHESES = 64 };
 
@@ -31,7 +33,13 @@ typedef struct {
     bool hides_images; /* the file holds more than gpuimg reads, as an animated PNG does */
     Shape shape;
     Metadata metadata; /* without its blocks of bytes */
+    StoredForm stored;
 } Source;
+
+/* 0 unless it is a JPEG. */
+static inline int quality_of(const Source *source) {
+    return jpeg_estimate_quality(source->metadata.jpeg_channels, source->shape.channels > 1);
+}
 
 typedef struct {
     const Source *source; /* a result of several images has the first one's */
@@ -48,7 +56,8 @@ typedef struct {
     const char *label;
     const Geometry *placement; /* for -composite, or NULL */
     bool is_indexed;           /* its colours are those of a palette, which a PNG keeps */
-    bool was_made_gray;
+    bool is_bitmap;            /* its file had one bit a pixel, and that is still enough */
+    bool was_made_gray, was_converted;
 } ListedImage;
 
 /* Is shown a report while its stage exists. */

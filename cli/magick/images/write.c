@@ -65,7 +65,7 @@ static Status fit_quality(Session *session, ImageList image, Encoding *encoding,
 static Status write_file(Session *session, ImageList list, const Action *action, const char *path,
                          Error *error) {
     Encoding encoding;
-    TRY(choose_encoding(list.at, &action->file, &action->style, &encoding, error));
+    TRY(choose_encoding(list, &action->file, &action->style, &encoding, error));
     TRY(rescue_images_in(session, path, list, error));
     if (count_alike(list, true) < list.count) TRY(hold_images(session, list, error));
     encoding.is_animation = list.count > 1 && option_named(encoding.format->options, "delay");
@@ -128,7 +128,7 @@ Status write_list(Session *session, const Action *action, Error *error) {
     if (list.count == 0) return FAIL(error, "there is no image to write to %s", show_name(file->path).text);
     if (file->kind == NAME_OF_INFO) return write_info(session, action, error);
     Encoding encoding;
-    TRY(choose_encoding(list.at, file, &action->style, &encoding, error));
+    TRY(choose_encoding(list, file, &action->style, &encoding, error));
     bool is_one_file = list.count == 1 || (encoding.format->holds_many && !action->style.splits_files);
     if (is_one_file && !is_numbered(file)) return write_file(session, list, action, file->path, error);
     Bytes name = {0};

@@ -36,6 +36,7 @@ static Status parse_colorspace(const Option *option, const char *text, void *fie
     Action *action = field;
     TRY(parse_choice(option, text, &action->choice, error));
     action->makes_gray = action->choice < SPACE_SRGB;
+    action->sets_colorspace = true;
     return STATUS_OK;
 }
 

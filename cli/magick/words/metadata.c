@@ -39,6 +39,7 @@ static Status plan_removal(Plan *plan, const Action *action, Error *error) {
 static Status parse_profile(const Option *option, const char *text, void *field, Error *error) {
     Action *action = field;
     action->preparer = &profile_op;
+    action->sets_colorspace = true;
     action->prepared.profile.name = text;
     return STATUS_OK;
 }

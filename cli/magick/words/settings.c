@@ -135,7 +135,8 @@ static Status parse_quality(const Option *option, const char *text, void *field,
 static Status parse_delay(const Option *option, const char *text, void *field, Error *error) {
     Numbers numbers;
     TRY(parse_numbers(&(Option){.value = "in 20 or 1x30", .max = 2}, text, &numbers, error));
-    double delay_ms = floor(numbers.at[0] + .5) * 1000 / number_or(&numbers, 1, 100);
+    /* ImageMagick drops what is less than a hundredth of a second. */
+    double delay_ms = 10 * floor(floor(numbers.at[0] + .5) * 100 / number_or(&numbers, 1, 100));
     *(double *)field = delay_ms;
     return delay_ms >= 0 && delay_ms <= MAX_DELAY_MS ? STATUS_OK
                                                      : FAIL_USAGE(error, "expected 0 to 655 seconds");

@@ -15,7 +15,9 @@ static Status parse_angle(const Option *option, const char *text, void *field, E
     size_t length = strcspn(text, "<>");
     action->choice = (unsigned char)text[length];
     snprintf(number, sizeof number, "%.*s%s", (int)length, text, text + length + (action->choice != 0));
-    return parse_numbers(&(Option){.value = "in 90, -1.5 or '90>'", .max = 1}, number, &action->numbers, error);
+    TRY(parse_numbers(&(Option){.value = "in 90, -1.5 or '90>'", .max = 1}, number, &action->numbers, error));
+    if (fmod(action->numbers.at[0], 90) == 0) action->effect = MOVES_PIXELS;
+    return STATUS_OK;
 }
 
 static Status plan_rotate(Plan *plan, const Action *action, Error *error) {

@@ -184,6 +184,8 @@ static Status open_image(Decoder *base, Error *error) {
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return FAIL(error, "a JPEG of %d components is neither gray, colour nor CMYK", jpeg->num_components);
     base->rows.read = read_rows;
+    base->stored =
+        (StoredForm){.is_cmyk = jpeg->out_color_space == JCS_CMYK, .is_interlaced = jpeg->progressive_mode};
     return decoder_set_compressed_shape(
         base, picture_shape(jpeg->output_width, jpeg->output_height, jpeg->num_components == 1 ? 1 : 3, 255),
         error);

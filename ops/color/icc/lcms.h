@@ -3,6 +3,7 @@
 
 #include <lcms2.h>
 
+#include "ops/core/bytes.h"
 #include "ops/core/library.h"
 
 /* clang-format off */
@@ -18,3 +19,6 @@ extern struct Lcms { LCMS_FUNCTIONS(LIBRARY_POINTER) } lcms;
 
 /* Makes the functions above usable. It fails, naming the package, if the library is missing. */
 Status lcms_load(Error *error);
+
+/* Fills `text` with the profile's description, or with "(unnamed)" or "(damaged)". */
+Status describe_profile(const Bytes *icc, char *text, size_t size, Error *error);

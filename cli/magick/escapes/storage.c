@@ -1,0 +1,61 @@
+#include "cli/magick/escapes/storage.h"
+
+#include "ops/color/icc/lcms.h"
+
+static Status print_compression(Subject *subject, int key, Bytes *out, Error *error) {
+    /* By a TIFF's compression, and else by the format. */
+    static const char *const names[][2] = {{"none", "None"}, {"lzw", "LZW"},      {"deflate", "Zip"},
+                                           {"zstd", "Zstd"}, {"lzma", "LZMA"},    {"g4", "Group4"},
+                                           {"g3", "Fax"},    {"packbits", "RLE"}, {"jpeg", "JPEG"},
+                                           {"png", "Zip"},   {"gif", "LZW"},      {"bmp", "None"}};
+    const Source *source = subject->image->source;
+    const char *own = source->stored.compression ? source->stored.compression : source->format_name,
+               *name = "Undefined";
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(names[i][0], own) == 0) name = names[i][1];
+    bytes_printf(out, "%s", name);
+    return STATUS_OK;
+}
+
+static Status print_interlace(Subject *subject, int key, Bytes *out, Error *error) {
+    bytes_printf(out, !subject->image->source->stored.is_interlaced ? "None"
+                      : is_from(subject, "jpeg")                    ? "JPEG"
+                      : is_from(subject, "png")                     ? "PNG"
+                                                                    : "GIF");
+    return STATUS_OK;
+}
+
+static Status print_mime_type(Subject *subject, int key, Bytes *out, Error *error) {
+    const Source *source = subject->image->source;
+    if (source->path) bytes_printf(out, "image/%s", source->format_name);
+    return STATUS_OK;
+}
+
+static Status print_profile_names(Subject *subject, int key, Bytes *out, Error *error) {
+    TRY(describe(subject, true, error));
+    const Metadata *metadata = &subject->description.metadata;
+    size_t start = out->size;
+    if (metadata->exif.size > 0) bytes_printf(out, "exif");
+    if (metadata->icc.size > 0) bytes_printf(out, "%sicc", out->size > start ? "," : "");
+    if (metadata->xmp.size > 0) bytes_printf(out, "%sxmp", out->size > start ? "," : "");
+    return STATUS_OK;
+}
+
+static Status print_profile_description(Subject *subject, int key, Bytes *out, Error *error) {
+    TRY(describe(subject, true, error));
+    const Bytes *icc = &subject->description.metadata.icc;
+    char text[256] = "";
+    if (icc->size > 0) TRY(describe_profile(icc, text, sizeof text, error));
+    bytes_printf(out, "%s", text);
+    return STATUS_OK;
+}
+
+const Property storage_properties[] = {
+    {"C", "compression", print_compression, "Of the file, as `-compress` names it."},
+    {"", "interlace", print_interlace, "None, or the format if the file is interlaced or progressive."},
+    {"", "mime:type", print_mime_type, "Such as image/jpeg."},
+    {"", "profiles", print_profile_names, "Those of exif, icc and xmp that it has."},
+    {"", "profile:icc", print_profile_description, "The colour profile's description."},
+    {"", "icc:description", print_profile_description},
+    {0},
+};
