@@ -2,6 +2,7 @@
  * settings that stood before it. */
 #pragma once
 
+#include "cli/magick/values/channel_set.h"
 #include "cli/magick/values/file_name.h"
 #include "ops/color/profile.h"
 #include "ops/combine/composite.h"
@@ -22,7 +23,6 @@ typedef enum {
 enum { UNSET = -1 };
 enum { COMPOSE_DISSOLVE = BLEND_COUNT, COMPOSE_BLEND, COMPOSE_COPY, COMPOSE_AS_ALPHA }; /* or a Blend */
 enum { MEASURE_AE, MEASURE_MAE, MEASURE_MSE, MEASURE_RMSE, MEASURE_PAE, MEASURE_PSNR };
-enum { CHANNELS_TOGETHER, CHANNELS_OF_COLOR, CHANNELS_EACH };
 enum { UNITS_UNDEFINED, UNITS_PER_INCH, UNITS_PER_CENTIMETRE };
 
 /* ImageMagick's settings. A number that was not given is UNSET, and a text NULL. */
@@ -32,7 +32,8 @@ typedef struct {
     Color background, border_color, fill;
     double fuzz; /* in percent */
     int filter;  /* a Filter */
-    int compose, channels, metric;
+    int compose, metric;
+    unsigned channels; /* as channel_set.h has them */
     bool no_dither, is_quiet, restores_settings;
     bool has_dropped_alpha; /* an -alpha Deactivate or Associate has come before */
 

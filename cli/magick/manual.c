@@ -61,7 +61,6 @@ static const char differences[] =
     "in a TIFF too. |\n"
     "| `-trim` | An image of one colour becomes one pixel of that colour, not a transparent one. |\n"
     "| `-transpose` | The virtual canvas turns with the image, and is not rescaled. |\n"
-    "| `-channel` | The filters take no notice of it. |\n"
     "| `-compose` | Each way follows its published formula. ImageMagick 7.1.2 departs from that for SoftLight, "
     "beside the overlay for Src and Clear, and for several ways where a pixel is translucent. |\n"
     "| Gray | Colour that is laid on a gray image stays in colour, where ImageMagick keeps its red. |\n"

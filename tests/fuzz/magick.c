@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/magick/images/planes.h"
 #include "cli/magick/images/steps.h"
 #include "cli/magick/script.h"
 #include "ops/engine/planner.h"
@@ -15,7 +16,10 @@ static void plan_operators(const Script *script) {
     Error error;
     for (const Action *action = script->actions; action < script->actions + script->count; action++) {
         /* The others need a font, a profile, or what was learned from an image. */
-        bool stands_alone = !action->preparer && (!action->perform || action->geometry.is_given);
+        bool stands_alone =
+            !action->preparer &&
+            (!action->perform || action->geometry.is_given || action->perform == perform_curve ||
+             action->perform == perform_filter || action->perform == perform_on_planes);
         if (action->plan && stands_alone && plan_add(plan, (Step){&action_op, action}, &error) != STATUS_OK)
             break;
     }

@@ -76,6 +76,15 @@ EXACT_COMMANDS = {
         "gray.png -threshold 50% -compress Fax out/a.tif",
         "wide.png logo.png ( gray.png -type TrueColorAlpha ) -type Optimize out/%d.png",
     ],
+    "channels": [
+        "logo.png -channel A -threshold 50% -write out/hard.png -channel Alpha -negate +channel -alpha Extract out/a.png",
+        "wide.png deep.png -channel A -negate -channel red,B -negate out/%d.png",
+        "logo.png -channel All -threshold 45% out/a.png",
+        "wide.png logo.png gray.png -separate out/%d.png",
+        "logo.png -channel GA -separate out/%d.png",
+        "wide.png +dither -posterize 4 out/a.png",
+        "wide.png -depth 32 out/a.bmp",
+    ],
     "escapes": [
         "identify -format '%f|%d|%e|%t|%i|%M|%m|%b|%B|%n|%p|%s|%q|%Q|%%\\n' ./photo.jpg anim.gif 'anim.gif[2]'",
         "identify -format '%w %h %[width] %G %g %P %O %W%H%X%Y %z %A %r %T\\n' logo.png gray.png deep.png palette.png",
@@ -125,6 +134,12 @@ CLOSE_COMMANDS = [
     "wide.png -colors 1 out/a.png",
     "wide.png -colorspace LinearGray -write out/linear.pgm -colorspace sRGB out/a.png",
     "montage wide.png tall.png -bordercolor red -border 3 -geometry 50x50+2+2 out/a.png",
+    "logo.png -channel A -blur 0x3 -level 50%,100% out/a.png",
+    "logo.png -channel RGB -blur 2x65535 out/a.png",
+    "logo.png -channel A -evaluate Multiply 0.5 -channel G -evaluate Set 40% out/a.png",
+    "wide.png -evaluate Add 10% -evaluate Subtract 3000 -evaluate Divide 1.5 out/a.png",
+    "wide.png -channel RGB -auto-level -write out/a.png -equalize out/b.png",
+    "wide.png -contrast-stretch 300x90 -write out/a.png -contrast-stretch 9% out/b.png",
     "mogrify -normalize wide.png tall.png gray.png",
 ]
 LOSSY_COMMANDS = [
@@ -244,6 +259,7 @@ def test_profiles_are_converted_only_on_request(pair, cpu):
         "p3.png wide.png gray.png -background red -append out/a.png",
         "montage p3.png wide.png -geometry +2+2 out/a.png",
         "p3.png -strip out/a.png",
+        "p3.png -channel G -negate out/a.png",
         "p3.png -bordercolor red -border 3 out/a.png",
         "p3.png -define png:exclude-chunk=all out/a.png",
         "p3.png -font font.ttf -pointsize 200 -fill red -annotate -10+70 I -crop 4x4+18+18 +repage out/a.png",

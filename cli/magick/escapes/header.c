@@ -113,7 +113,7 @@ static Status print_metadata(Subject *subject, int key, Bytes *out, Error *error
     const Metadata *metadata = &subject->description.metadata;
     const Source *source = subject->image->source;
     int units = subject->style->units;
-    if (!units && source->metadata.x_dpi > 0)
+    if (!units && (source->metadata.x_dpi > 0 || is_from(subject, "tiff")))
         units = source->stored.counts_per_cm ? UNITS_PER_CENTIMETRE : UNITS_PER_INCH;
     double dpi = key == 'x' ? metadata->x_dpi : metadata->y_dpi;
     /* ImageMagick keeps two decimals when it converts. */

@@ -2,11 +2,11 @@
 
 #include "cli/magick/images/blend.h"
 #include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/planes.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/values/color.h"
 #include "ops/color/extract.h"
 #include "ops/color/gray.h"
-#include "ops/combine/merge.h"
 #include "ops/engine/operand.h"
 #include "ops/engine/planner.h"
 
@@ -88,30 +88,23 @@ static Status plan_mask(Plan *plan, const Action *action, Error *error) {
                          error);
 }
 
-static Status plan_plane(Plan *plan, const Action *action, Error *error) {
-    return plan_add(plan, (Step){&extract_op, &(ExtractParams){action->choice}}, error);
+static Status plan_alpha_plane(Plan *plan, const Action *action, Error *error) {
+    return plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_ALPHA}}, error);
 }
 
-/* Merges the colour channels of the list's first image, which is held, with its second, a mask. */
+/* Lays the list's second image, a mask, on the alpha of its first. */
 static Status merge_with_mask(Session *session, Error *error) {
+    static const Action alpha_plane = {.plan = plan_alpha_plane};
     ImageList list = current_list(session);
-    int colors = color_channels(&operand_image(list.at->held, 0)->shape);
-    ListedImage planes[MAX_CHANNELS], merged = *list.at;
-    for (int c = 0; c < colors; c++) {
-        planes[c] = *list.at;
-        TRY(add_made_action(session, &planes[c], (Action){.plan = plan_plane, .choice = c}, error));
-    }
-    ListedImage mask = list.at[1];
-    list.at[1] = *list.at;
-    TRY(add_made_action(session, &list.at[1], (Action){.plan = plan_plane, .choice = EXTRACT_ALPHA}, error));
-    TRY(lay_on(session, &list.at[1], &mask, (Action){0}, error));
-    planes[colors] = list.at[1];
-    TRY(hold_images(session, (ImageList){planes, colors + 1}, error));
-    merged.op = &merge_op;
-    merged.params = NULL;
-    merged.held = planes->held;
-    merged.is_indexed = false;
-    return replace_images(session, 0, 2, &merged, 1, error);
+    Planes planes;
+    TRY(split_image(session, list.at, &planes, error));
+    planes.count = planes.colors + 1;
+    ListedImage *alpha = &planes.at[planes.colors];
+    *alpha = *list.at;
+    TRY(add_action(session, alpha, &alpha_plane, error));
+    TRY(lay_on(session, alpha, &list.at[1], (Action){0}, error));
+    TRY(join_planes(session, &planes, list.at, error));
+    return replace_images(session, 1, 1, NULL, 0, error);
 }
 
 /* Makes the list's second image the alpha of its first. */

@@ -3,6 +3,7 @@
 #include "cli/magick/images/blend.h"
 #include "cli/magick/images/content.h"
 #include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/planes.h"
 #include "cli/magick/values/color.h"
 #include "formats/palette/reduce.h"
 #include "ops/color/alpha.h"
@@ -166,6 +167,13 @@ static Status plan_transparent(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&transparent_op, &params}, error);
 }
 
+static Status parse_depth(const Option *option, const char *text, void *field, Error *error) {
+    int64_t *bits = field;
+    TRY(parse_integer(option, text, bits, error));
+    *bits = min64(*bits, 16);
+    return STATUS_OK;
+}
+
 static Status plan_depth(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << action->style.depth) - 1}}, error);
 }
@@ -249,6 +257,20 @@ static Status plan_type(Plan *plan, const Action *action, Error *error) {
                                           : STATUS_OK;
 }
 
+static Status separate_list(Session *session, const Action *action, Error *error) {
+    int64_t count = current_list(session).count;
+    for (int64_t i = 0; i < count; i++) {
+        Planes planes;
+        TRY(split_image(session, &current_list(session).at[i], &planes, error));
+        int64_t before = session->count;
+        for (int c = 0; c < planes.count; c++)
+            if (is_chosen(&planes, c, &action->style)) TRY(add_image(session, planes.at[c], error));
+        if (session->count == before)
+            return FAIL(error, "-separate: the image has none of the channels of -channel");
+    }
+    return replace_images(session, 0, count, NULL, 0, error);
+}
+
 static const Word words[] = {
     {"-colorspace", "NAME", parse_colorspace, .choices = NAMES("Gray", "LinearGray", "sRGB", "RGB"),
      .role = ROLE_EARLY_OPERATOR, .plan = plan_colorspace, .effect = MAPS_COLORS,
@@ -264,8 +286,9 @@ static const Word words[] = {
                       "PaletteMatte", "PaletteBilevelMatte"),
      .role = ROLE_EARLY_OPERATOR, .plan = plan_type,
      .help = "Forces the channels. Optimize drops those that the pixels do not need."},
-    {"-depth", "BITS", parse_integer, SETTING(depth), 1, 16, .role = ROLE_EARLY_OPERATOR, .plan = plan_depth,
-     .effect = MOVES_PIXELS, .help = "From 1 to 16, now and in the output."},
+    {"-depth", "BITS", parse_depth, SETTING(depth), 1, 64, .role = ROLE_EARLY_OPERATOR, .plan = plan_depth,
+     .effect = MOVES_PIXELS, .help = "Now and in the output. More than 16 counts as 16."},
+    {"-separate", .perform = separate_list, .help = "Makes a gray image of each channel of `-channel`."},
     {"-colors", "N", parse_integer, ARGUMENT(count), 1, 1 << 24, .perform = reduce_list,
      .help = "At most N colours. An image that has more is left with at most 256."},
     {"-alpha", "NAME", parse_alpha, .choices = ALPHA_NAMES, .role = ROLE_EARLY_OPERATOR, .plan = plan_alpha,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/magick/images/planes.h"
 #include "ops/engine/planner.h"
 #include "ops/filter/blur.h"
 #include "ops/filter/median.h"
@@ -10,14 +11,17 @@ enum { MAX_SIGMA = 1000, MAX_RADIUS = 4 * MAX_SIGMA };
 
 static Status check_gaussian(const Action *action, Error *error) {
     const double *at = action->numbers.at;
-    if (at[0] >= 0 && at[0] <= MAX_RADIUS && at[1] >= 0 && at[1] <= MAX_SIGMA && at[2] >= 0 && at[3] >= 0)
+    if (at[0] >= 0 && at[0] <= MAX_RADIUS && at[1] >= 0 && (at[1] <= MAX_SIGMA || at[0] > 0) && at[2] >= 0 &&
+        at[3] >= 0)
         return STATUS_OK;
     return FAIL_USAGE(error, "expected a radius up to %d, a sigma up to %d, and nothing below 0", MAX_RADIUS,
                       MAX_SIGMA);
 }
 
+/* A huge sigma with a radius, as in 5x65535, is the usual way to ask for a box. */
 static BlurParams gaussian_of(const Action *action) {
-    return (BlurParams){number_or(&action->numbers, 1, 1), .radius = (int)ceil(action->numbers.at[0])};
+    return (BlurParams){fmin(number_or(&action->numbers, 1, 1), MAX_SIGMA),
+                        .radius = (int)ceil(action->numbers.at[0])};
 }
 
 static Status plan_gaussian(Plan *plan, const Op *op, BlurParams params, Error *error) {
@@ -62,7 +66,8 @@ static Status plan_median(Plan *plan, const Action *action, Error *error) {
     return plan_add(plan, (Step){&median_op, &(MedianParams){median_window(action)}}, error);
 }
 
-#define GAUSSIAN(value, most) value, parse_numbers, ARGUMENT(numbers), .max = (most), .check = check_gaussian
+#define GAUSSIAN(value, most)                                                                                  \
+    value, parse_numbers, ARGUMENT(numbers), .max = (most), .check = check_gaussian, .perform = perform_filter
 
 static const Word words[] = {
     {"-blur", GAUSSIAN("RADIUS[xSIGMA]", 2), .plan = plan_blur,
@@ -72,7 +77,7 @@ static const Word words[] = {
     {"-unsharp", GAUSSIAN("RADIUS[xSIGMA[+GAIN[+THRESHOLD]]]", 4), .plan = plan_unsharp,
      .help = "The gain is 1 and the threshold 0.05 by default."},
     {"-median", "W[xH]", parse_numbers, ARGUMENT(numbers), .max = 2, .check = check_median, .plan = plan_median,
-     .help = "Any but a square with an odd side may have 4096 pixels."},
+     .perform = perform_filter, .help = "Any but a square with an odd side may have 4096 pixels."},
     {0},
 };
 

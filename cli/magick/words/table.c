@@ -10,13 +10,15 @@
 #include "cli/magick/words/metadata.h"
 #include "cli/magick/words/resizing.h"
 #include "cli/magick/words/settings.h"
+#include "cli/magick/words/stretching.h"
 #include "cli/magick/words/text.h"
 #include "cli/magick/words/tone.h"
 #include "cli/magick/words/turning.h"
 
 const WordGroup *const word_groups[] = {
-    &resizing_words, &framing_words, &turning_words,  &tone_words,  &channel_words, &filter_words,  &list_words,
-    &layer_words,    &text_words,    &metadata_words, &style_words, &file_words,    &command_words, NULL};
+    &resizing_words, &framing_words, &turning_words, &tone_words,    &stretching_words,
+    &channel_words,  &filter_words,  &list_words,    &layer_words,   &text_words,
+    &metadata_words, &style_words,   &file_words,    &command_words, NULL};
 
 const Word *word_named(const char *name, MagickCommand command) {
     const Word *general = NULL;

@@ -3,27 +3,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/magick/images/curves.h"
+#include "cli/magick/images/planes.h"
 #include "ops/color/depth.h"
 #include "ops/color/extract.h"
-#include "ops/color/gray.h"
 #include "ops/color/levels.h"
-#include "ops/color/lookup.h"
 #include "ops/color/saturate.h"
 #include "ops/color/threshold.h"
 #include "ops/color/tone.h"
 #include "ops/color/transparent.h"
 #include "ops/engine/planner.h"
-#include "ops/measure/histogram.h"
-
-/* ImageMagick's curves change alpha too, unless -channel leaves it out. Here they do so for a channel of data.
- */
-static Status add_curve(Plan *plan, const Action *action, Step step, Error *error) {
-    bool was_data = plan->shape.last_is_data;
-    plan->shape.last_is_data |= has_alpha(&plan->shape) && action->style.channels != CHANNELS_OF_COLOR;
-    TRY(plan_add(plan, step, error));
-    plan->shape.last_is_data = was_data;
-    return STATUS_OK;
-}
 
 static Status plan_negate(Plan *plan, const Action *action, Error *error) {
     return add_curve(plan, action, (Step){&invert_op}, error);
@@ -57,10 +46,6 @@ static Status plan_level(Plan *plan, const Action *action, Error *error) {
     return add_curve(plan, action, (Step){&levels_op, &levels}, error);
 }
 
-static Status plan_auto_level(Plan *plan, const Action *action, Error *error) {
-    return add_curve(plan, action, (Step){&levels_op, &(LevelsParams){.gamma = 1, .is_auto = true}}, error);
-}
-
 static Status check_modulate(const Action *action, Error *error) {
     if (number_or(&action->numbers, 2, 100) != 100)
         return FAIL_USAGE(error, "gpuimg does not support a change of hue");
@@ -81,13 +66,6 @@ static Status plan_brightness(Plan *plan, const Action *action, Error *error) {
                      error);
 }
 
-/* ImageMagick does not round a colour's intensity to the image's depth. */
-static Status plan_intensity(Plan *plan, Error *error) {
-    if (color_channels(&plan->shape) == 1) return STATUS_OK;
-    TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){MAX_MAXVAL}}, error));
-    return plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error);
-}
-
 /* Without -channel, every channel follows the intensity, so black becomes transparent where there is alpha. */
 static Status plan_threshold(Plan *plan, const Action *action, Error *error) {
     ThresholdParams params = {{THRESHOLD_PERCENT, fmin(fmax(as_percent(&action->numbers, 0), 0), 100)},
@@ -103,93 +81,65 @@ static Status plan_threshold(Plan *plan, const Action *action, Error *error) {
                  : STATUS_OK;
 }
 
-static Status check_together(const Action *action, Error *error) {
-    if (action->style.channels == CHANNELS_TOGETHER) return STATUS_OK;
-    return FAIL_USAGE(error, "gpuimg supports it only for all channels together; put +channel before it");
+static Status plan_posterize(Plan *plan, const Action *action, Error *error) {
+    DepthParams few = {action->count - 1}, own = {plan->shape.maxval};
+    TRY(plan_add(plan, (Step){&depth_op, &few}, error));
+    return plan_add(plan, (Step){&depth_op, &own}, error);
 }
 
-static Status expand_survey(Plan *plan, const Step *step, Error *error) {
-    plan->shape.last_is_data = false;
-    TRY(plan_intensity(plan, error));
-    return plan_add(plan, (Step){&histogram_op}, error);
+enum { EVALUATE_MULTIPLY, EVALUATE_DIVIDE, EVALUATE_ADD, EVALUATE_SUBTRACT, EVALUATE_SET };
+
+static Status parse_operand(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    TRY(parse_numbers(&(Option){.value = "in 0.5 or 50%", .max = 1}, text, &action->numbers, error));
+    bool divides_by_zero = action->choice == EVALUATE_DIVIDE && fabs(action->numbers.at[0]) < 1e-9;
+    return divides_by_zero ? FAIL_USAGE(error, "it cannot divide by 0") : STATUS_OK;
 }
 
-/* -normalize and -equalize take one curve for all channels from the histogram of the intensity. */
-static const Op intensity_histogram_op = {.name = "histogram", .kind = OP_REDUCTION, .expand = expand_survey};
-
-static Status learn_stretch(Stage *stage, Stage *survey, Error *error) {
-    const int64_t top = survey->in.maxval, *up_to = histogram_cumulate_colors(survey);
-    double total = (double)up_to[top];
-    int64_t black = 0, white = top;
-    while ((double)up_to[black] <= .02 * total)
-        black++;
-    while (white > 0 && total - (double)up_to[white - 1] <= .01 * total)
-        white--;
-    if (black == white) black = 0, white = top;
-    LevelsParams levels = {
-        {100. * (double)black / (double)top, true}, {100. * (double)white / (double)top, true}, 1};
-    return stage_become(stage, &levels_op, &levels, error);
+/* Each is a straight line, given by what becomes of black and white. A percentage is of white, even in a
+ * factor. */
+static Status plan_evaluate(Plan *plan, const Action *action, Error *error) {
+    double percent = as_percent(&action->numbers, 0), factor = percent * QUANTUM_RANGE / 100;
+    const double ends[][2] = {[EVALUATE_MULTIPLY] = {0, 100 * factor},
+                              [EVALUATE_DIVIDE] = {0, 100 / factor},
+                              [EVALUATE_ADD] = {percent, 100 + percent},
+                              [EVALUATE_SUBTRACT] = {-percent, 100 - percent},
+                              [EVALUATE_SET] = {percent, percent}};
+    LevelsParams line = {
+        {ends[action->choice][0], true}, {ends[action->choice][1], true}, 1, .is_inverse = true};
+    return add_curve(plan, action, (Step){&levels_op, &line}, error);
 }
 
-static Status plan_normalize(Plan *plan, const Action *action, Error *error) {
-    static const Op op = {
-        .name = "normalize", .kind = OP_ROWS, .survey = &intensity_histogram_op, .learn = learn_stretch};
-    return add_curve(plan, action, (Step){&op}, error);
-}
-
-typedef struct {
-    const int64_t *up_to; /* for each level of intensity, how many pixels have at most that */
-    uint32_t top;         /* the highest level */
-} Distribution;
-
-static uint32_t equalized(const Stage *stage, uint32_t value) {
-    const Distribution *levels = stage->params;
-    const int64_t *up_to = levels->up_to;
-    int64_t range = up_to[levels->top] - up_to[0], level = rescale_sample(value, stage->in.maxval, levels->top);
-    return range == 0 ? value : (uint32_t)(((up_to[level] - up_to[0]) * stage->in.maxval + range / 2) / range);
-}
-
-static Status learn_distribution(Stage *stage, Stage *survey, Error *error) {
-    *(Distribution *)stage->params = (Distribution){histogram_cumulate_colors(survey), survey->in.maxval};
-    return stage_become_lookup(stage, equalized, NULL, error);
-}
-
-static Status plan_equalize(Plan *plan, const Action *action, Error *error) {
-    static const Op op = {.name = "equalize",
-                          .kind = OP_ROWS,
-                          .params_size = sizeof(Distribution),
-                          .survey = &intensity_histogram_op,
-                          .learn = learn_distribution};
-    return add_curve(plan, action, (Step){&op}, error);
-}
-
-#define CHANNEL_NAMES NAMES("Default", "RGB", "RGBA")
 #define NUMBERS(value, most) value, parse_numbers, ARGUMENT(numbers), .max = (most), .effect = MAPS_COLORS
 #define LEVELS                                                                                                 \
     "BLACK[,WHITE[,GAMMA]][%]", parse_level, .max = 3, .check = check_level, .plan = plan_level,               \
-                                             .effect = MAPS_COLORS
+                                             .perform = perform_curve, .effect = MAPS_COLORS
 
 static const Word words[] = {
-    {"-negate", .plan = plan_negate, .effect = MOVES_PIXELS,
+    {"-negate", .plan = plan_negate, .perform = perform_curve, .effect = MOVES_PIXELS,
      .help = "As with the other curves here, alpha changes too unless `-channel RGB` is set."},
-    {"-gamma", NUMBERS("G", 3), .check = check_gamma, .plan = plan_gamma,
+    {"-gamma", NUMBERS("G", 3), .check = check_gamma, .plan = plan_gamma, .perform = perform_curve,
      .help = "Above 1 brightens. Of three numbers only the first counts, as in ImageMagick 7."},
     {"-level", LEVELS, .help = "Without `%`, white is 65535 at any depth."},
     {"+level", LEVELS, .help = "The reverse: black and white become those levels. So does `-level` with `!`."},
-    {"-auto-level", .check = check_together, .plan = plan_auto_level, .effect = MAPS_COLORS,
-     .help = "Stretches from the least sample to the greatest."},
-    {"-normalize", .check = check_together, .plan = plan_normalize, .effect = MAPS_COLORS,
-     .help = "Stretches, clipping 2% of the pixels to black and 1% to white."},
-    {"-equalize", .check = check_together, .plan = plan_equalize, .effect = MAPS_COLORS,
-     .help = "Flattens the histogram of the intensity."},
     {"-modulate", NUMBERS("BRIGHTNESS[,SATURATION]", 3), .check = check_modulate, .plan = plan_modulate,
      .help = "In percent. A third number, the hue, must be 100."},
-    {"-brightness-contrast", NUMBERS("B[xC]", 2), .plan = plan_brightness, .help = "Each from -100 to 100."},
+    {"-brightness-contrast", NUMBERS("B[xC]", 2), .plan = plan_brightness, .perform = perform_curve,
+     .help = "Each from -100 to 100."},
     {"-threshold", "LEVEL[%]", parse_numbers, ARGUMENT(numbers), .max = 1, .plan = plan_threshold,
-     .help = "White where the intensity is above the level, and black elsewhere."},
-    {"-channel", "NAME", parse_choice, SETTING(channels), .choices = CHANNEL_NAMES,
-     .help = "The channels that the operators of this table change."},
-    {"+channel", NULL, parse_choice, SETTING(channels), .choices = CHANNEL_NAMES, .implied = "Default"},
+     .perform = perform_curve, .help = "White where the intensity is above the level, and black elsewhere."},
+    {"-posterize", "LEVELS", parse_integer, ARGUMENT(count), 2, 256, .plan = plan_posterize,
+     .perform = perform_filter, .effect = MAPS_COLORS,
+     .help = "Rounds each channel to that many levels, without dithering."},
+    {"-evaluate", "NAME", parse_choice, ARGUMENT(choice),
+     .choices = NAMES("Multiply", "Divide", "Add", "Subtract", "Set"), .second_value = "VALUE[%]",
+     .parse_second = parse_operand, .plan = plan_evaluate, .perform = perform_curve, .effect = MAPS_COLORS,
+     .help = "On each sample, as in `-channel A -evaluate Multiply 0.5`."},
+    {"-channel", "CHANNELS", parse_channel_set, SETTING(channels),
+     .help = "Some of the letters RGBA, names as in `Red,Alpha`, All or Default. The filters and the operators "
+             "for tone, "
+             "except `-modulate`, change only those."},
+    {"+channel", NULL, parse_channel_set, SETTING(channels), .implied = "Default"},
     {0},
 };
 
