@@ -34,7 +34,7 @@ typedef struct {
     int filter;  /* a Filter */
     int compose, metric;
     unsigned channels; /* as channel_set.h has them */
-    bool no_dither, is_quiet, restores_settings;
+    bool no_dither, is_quiet, is_strict, restores_settings;
     bool has_dropped_alpha; /* an -alpha Deactivate or Associate has come before */
 
     const char *font, *label, *format;
@@ -42,12 +42,11 @@ typedef struct {
 
     /* For reading. */
     Geometry size;
-    double delay_ms;
-    int64_t threads, memory_mb;
+    int64_t delay_ms, threads, memory_mb;
     Size largest_input; /* a side of 0 has no limit */
 
     /* For writing. */
-    int64_t quality, depth, loop;
+    int64_t quality, depth, loop, first_scene;
     int interlace, units;
     Numbers density;
     const char *compression;
@@ -96,7 +95,7 @@ struct Action {
     bool makes_gray, sets_colorspace;
     bool spares_outside; /* its blend clears nothing beside the overlay */
     int64_t count;
-    const char *text;
+    const char *key, *text;
     FileName file;
     Operand *overlay; /* borrowed from the session */
 

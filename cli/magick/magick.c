@@ -47,6 +47,7 @@ static Status run_script(const Script *script, bool *differs, Error *error) {
     settings.device = DEVICE_AUTO;
     settings.threads = script->style.threads;
     settings.memory_mb = script->style.memory_mb;
+    settings.strict = script->style.is_strict;
     if (script->style.is_quiet) observer.warning = hide_warning;
     TRY(settings_resolve(&settings, error));
     runner_open(&runner, &settings, &observer);

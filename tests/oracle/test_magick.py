@@ -30,6 +30,13 @@ EXACT_COMMANDS = {
         "-size 30 xc:red -size x20 xc:red -depth 8 out/%d.png",
         "logo.png out/dropped.ppm",
         "gray.png PNG32:out/wide.png",
+        "wide.png -write out/a.tmp -write out/tmp.Xy12abCD -write out/a.123 shot-12:30.png",
+        "anim.gif -duplicate 2,-2-1 +duplicate -append +repage out/a.png",
+        "anim.gif -scene 7 out/%02d.png",
+        "wide.png tall.png -set filename:a %t -set filename:b %wx%h -flip out/%[filename:a]_%[filename:b].png",
+        "wide.png anim.gif[0] -set filename:f %f +adjoin out/%[filename:f]",
+        "wide.png tall.png -write mpr:a -delete 0--1 mpr:a[9x9+1+1] -write mpr:a -flip mpr:a +repage out/%d.png",
+        "-regard-warnings -limit list-length 9 wide.png +set date:create -set comment hello out/a.png",
     ],
     "order": [
         "convert -flip wide.png tall.png out/%d.png",
@@ -101,6 +108,8 @@ EXACT_COMMANDS = {
         "logo.png -colorspace Gray -format %[type] info:",
         "wide.png -alpha Set logo.png -alpha OffIfOpaque -format '%A ' info:",
         "-label '%t is %w' wide.png -format %l info:",
+        "wide.png tall.png -set label %h -print '%f %n ' -format '%l ' -identify null:",
+        "phone.jpg -orient bottom-right -auto-orient -format %wx%h info:",
     ],
 }
 CLOSE_COMMANDS = [
@@ -199,6 +208,8 @@ def assert_same_record(pair, command, escapes):
         ("photo.jpg -density 300 -units PixelsPerInch -resize 9% -compress LZW out/a.tif", "%x %y %U %C"),
         ("-delay 5 wide.png -delay 1x4 wide.png -loop 3 out/a.gif", "%T "),
         ("-delay 1x15 wide.png wide.png out/a.gif", "%T "),
+        ("-dispose Background anim.gif ( +clone -flip -set delay 90 ) -deconstruct +map out/a.gif", "%T "),
+        ("phone.jpg -orient TopLeft out/a.jpg", "%[orientation]"),
         ("phone.jpg -strip out/a.png", "%[profiles]"),
         ("photo.jpg -density 150 out/a.jpg", "%x %U"),
         ("wide.png -density 150x100 out/a.png", "%x %y %U"),

@@ -45,6 +45,9 @@ def among_pictures(in_empty_folder_with_no_server, monkeypatch):
         ("@list.txt out.png", "no list of names"),
         ("http://example.invalid/a.png out.png", "no URL"),
         ("'|cat' out.png", "no program"),
+        ("-set colorspace RGB out.png", "'colorspace'"),
+        ("-channel RK -negate out.png", "RK"),
+        ("out%[width].png", "%[filename:KEY]"),
         ("label:text out.png", "label:"),
         ("( +clone out.png", "'('"),
         (") out.png", "')'"),
@@ -68,6 +71,8 @@ def test_a_word_is_refused_by_name_before_anything_is_written(cpu, words, named)
         ("composite -tile -compose CopyAlpha gray.png wide.png out.png", "-tile"),
         ("anim.gif[9] out.png", "no such image"),
         ("wide.png missing.png out.png", "missing.png"),
+        ("wide.png out%[filename:f].png", "filename:f"),
+        ("mpr:nothing out.png", "mpr:nothing"),
         ("wide.png -composite out.png", "two images"),
         ("wide.png -resize 0% out.png", "no pixels"),
         ("wide.png -font Nonesuch -annotate 0 a out.png", "Nonesuch"),
@@ -131,12 +136,18 @@ def test_a_pipe_keeps_its_format(cpu):
     assert result.format == "PNG" and np.array_equal(result, np.array(Image.open("wide.png"))[::-1])
 
 
+def test_descriptors_name_the_standard_streams(cpu):
+    result = Image.open(io.BytesIO(cpu("magick", "fd:0", "pjpeg:fd:1", data=Path("wide.png").read_bytes())))
+    assert result.size == (91, 60) and result.info["progressive"]
+
+
 def test_a_profile_is_assigned_and_then_converted_from(cpu):
     cpu("init", "1x1", "--color", "red", "then", "profile", "p3", "p3.png")
     wide_gamut = Image.open("p3.png").info["icc_profile"]
     Path("p3.icc").write_bytes(wide_gamut)
     Path("srgb.icc").write_bytes(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
     cpu(*"magick wide.png -profile p3.icc -write labelled.png -profile srgb.icc converted.png".split())
+    assert b"P3" in cpu("magick", "identify", "-format", "%[profile:icc]", "labelled.png")
     original, labelled = Image.open("wide.png"), Image.open("labelled.png")
     assert labelled.info["icc_profile"] == wide_gamut and np.array_equal(labelled, original)
     expected = ImageCms.profileToProfile(original, "p3.icc", "srgb.icc", renderingIntent=1)

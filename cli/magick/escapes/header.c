@@ -105,10 +105,10 @@ static Status print_layout(Subject *subject, int key, Bytes *out, Error *error) 
     return STATUS_OK;
 }
 
+const char *const orientation_names[] = {"Undefined", "TopLeft",  "TopRight",    "BottomRight", "BottomLeft",
+                                         "LeftTop",   "RightTop", "RightBottom", "LeftBottom",  NULL};
+
 static Status print_metadata(Subject *subject, int key, Bytes *out, Error *error) {
-    static const char *const orientations[] = {"Undefined",   "TopLeft",     "TopRight",
-                                               "BottomRight", "BottomLeft",  "LeftTop",
-                                               "RightTop",    "RightBottom", "LeftBottom"};
     TRY(describe(subject, false, error));
     const Metadata *metadata = &subject->description.metadata;
     const Source *source = subject->image->source;
@@ -123,7 +123,8 @@ static Status print_metadata(Subject *subject, int key, Bytes *out, Error *error
     if (key == 'U')
         bytes_printf(out, "%s", (const char *[]){"Undefined", "PixelsPerInch", "PixelsPerCentimeter"}[units]);
     if (key == 'T') bytes_printf(out, "%d", (metadata->timing.delay_ms + 5) / 10);
-    if (key == KEY_ORIENTATION) bytes_printf(out, "%s", orientations[clamp64(metadata->orientation, 0, 8)]);
+    if (key == KEY_ORIENTATION)
+        bytes_printf(out, "%s", orientation_names[clamp64(metadata->orientation, 0, 8)]);
     for (int c = 0; key == KEY_SAMPLING && c < source->shape.channels && metadata->jpeg_channels[c].across; c++)
         bytes_printf(out, "%s%dx%d", c ? "," : "", metadata->jpeg_channels[c].across,
                      metadata->jpeg_channels[c].down);

@@ -41,6 +41,7 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
         return FAIL(error, "gpuimg cannot write %s; name another format, as in out.png or png:-",
                     source->format_name);
     encoding->is_bmp3 = name->is_bmp3 || style->defines.is_bmp3;
+    encoding->is_progressive = name->is_progressive || style->interlace > 0;
     /* An image from a JPEG keeps that file's quality and sampling. */
     encoding->quality = style->quality > 0 ? (int)style->quality : quality_of(source);
     if (is_format(encoding, "jpeg")) {
@@ -53,7 +54,7 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
         encoding->png.has_palette |= image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8;
         encoding->quality = 0;
     } else if (is_format(encoding, "tiff")) {
-        encoding->is_bitmap = are_bitmaps(list);
+        encoding->is_bitmap = !style->compression && style->depth <= 1 && are_bitmaps(list);
     }
     return STATUS_OK;
 }
@@ -121,7 +122,6 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     DepthParams own_depth = {plan->metadata.maxval_before_linear};
     if (own_depth.maxval) TRY(plan_add(plan, (Step){&depth_op, &own_depth}, error));
     int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
-    if (bits == UNSET && encoding->is_bitmap) bits = 1;
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;
@@ -157,7 +157,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {encoding->quality > 0, {"quality", texts->quality}},
         {style->quality == 100 && is_format(encoding, "webp"), {"lossless"}},
         {encoding->sampling, {"subsampling", encoding->sampling}},
-        {style->interlace > 0, {"progressive"}},
+        {encoding->is_progressive, {"progressive"}},
         {style->interlace > 0, {"interlace"}},
         {defines->optimizes_jpeg || defines->jpeg_extent > 0, {"optimize"}},
         {is_png && style->quality > 0, {"effort", texts->effort}},
@@ -167,6 +167,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {true, {"quick-palette"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
+        {encoding->is_bitmap, {"compression", "g4"}},
         {style->quality > 0, {"jpeg-quality", texts->quality}},
         {style->writes_plain, {"plain"}},
         {style->loop != UNSET, {"loop", texts->loop}},

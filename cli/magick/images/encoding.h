@@ -10,7 +10,7 @@ typedef struct {
     PngKind png;
     int quality;          /* 0 for the format's own */
     const char *sampling; /* of a JPEG, or NULL */
-    bool is_bmp3, is_animation, is_bitmap;
+    bool is_bmp3, is_progressive, is_animation, is_bitmap;
     Size screen; /* of an animation; zeros for each image's own virtual canvas */
 } Encoding;
 

@@ -10,6 +10,7 @@
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
+#include "cli/magick/images/store.h"
 #include "cli/magick/values/indexes.h"
 #include "formats/core/decoder.h"
 #include "formats/recognise.h"
@@ -80,8 +81,8 @@ static Status read_headers(Session *session, Source source, int64_t most, Bytes 
     return status;
 }
 
-static Status plan_delay(Plan *plan, const Action *action, Error *error) {
-    plan->metadata.timing = (FrameTiming){true, (int)action->style.delay_ms, plan->metadata.timing.plays};
+Status plan_delay(Plan *plan, const Action *action, Error *error) {
+    plan->metadata.timing = (FrameTiming){true, (int)action->count, plan->metadata.timing.plays};
     return STATUS_OK;
 }
 
@@ -91,7 +92,8 @@ static Status add_input(Session *session, ListedImage image, const Action *actio
     const Geometry *geometry = &action->file.geometry;
     if (style->delay_ms != UNSET)
         TRY(add_made_action(session, &image,
-                            (Action){.plan = plan_delay, .effect = SETS_METADATA, .style = *style}, error));
+                            (Action){.plan = plan_delay, .effect = SETS_METADATA, .count = style->delay_ms},
+                            error));
     if (style->defines.jpeg_size.width > 0 && strcmp(image.source->format_name, "jpeg") == 0)
         TRY(add_made_action(session, &image, (Action){.plan = plan_size_hint, .style = *style}, error));
     if (style->label) TRY(expand_for_image(session, &image, style->label, style, &image.label, error));
@@ -153,6 +155,14 @@ static Status make_canvas(Session *session, const Action *action, Error *error) 
     return image.source && image.params ? add_input(session, image, action, error) : FAIL_MEMORY(error);
 }
 
+static Status add_stored(Session *session, const Action *action, Error *error) {
+    ImageList list = {0};
+    TRY(find_stored_list(session, &action->file, &list, error));
+    for (int64_t i = 0; i < list.count; i++)
+        TRY(add_input(session, list.at[i], action, error));
+    return STATUS_OK;
+}
+
 static Status visit_matches(Session *session, Action action, const glob_t *matches, FileVisitor visit,
                             void *context, Error *error) {
     for (size_t i = 0; i < matches->gl_pathc; i++) {
@@ -177,6 +187,7 @@ Status for_each_file(Session *session, const Action *action, FileVisitor visit, 
 }
 
 Status read_images(Session *session, const Action *action, Error *error) {
+    if (action->file.kind == NAME_IN_MEMORY) return add_stored(session, action, error);
     return action->file.kind == NAME_OF_CANVAS ? make_canvas(session, action, error)
                                                : for_each_file(session, action, read_file, session, error);
 }

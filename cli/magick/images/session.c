@@ -65,6 +65,7 @@ void session_drop_pixels(Session *session) {
     for (size_t i = 0; i < session->operands.size / sizeof(void *); i++)
         operand_free(((void **)session->operands.data)[i]);
     bytes_free(&session->operands);
+    bytes_free(&session->stored);
 }
 
 void session_clear(Session *session) {

@@ -22,6 +22,12 @@ typedef struct Link {
     int length;
 } Link;
 
+/* The texts that -set has given an image, last first. Clones share them too. */
+typedef struct Note {
+    const struct Note *before;
+    const char *key, *text;
+} Note;
+
 /* What the header of an input said of one of its images. */
 typedef struct {
     const char *typed; /* the name in the command */
@@ -54,6 +60,7 @@ typedef struct {
 
     int64_t scene; /* its number in a numbered name */
     const char *label;
+    const Note *notes;
     const Geometry *placement; /* for -composite, or NULL */
     bool is_indexed;           /* its colours are those of a palette, which a PNG keeps */
     bool is_bitmap;            /* its file had one bit a pixel, and that is still enough */
@@ -70,6 +77,7 @@ struct Session {
     int64_t starts[MAX_PARENTHESES + 1]; /* where each list begins */
     int depth;
     Bytes blocks, operands, descriptors; /* what the session owns */
+    Bytes stored;                        /* the images of mpr:, which store.h keeps */
     Inspector inspect;                   /* of the recipe that is running */
     void *inspected;
 };

@@ -1,7 +1,6 @@
 #include "cli/magick/images/write.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,8 +9,9 @@
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/images/encoding.h"
 #include "cli/magick/images/evaluate.h"
+#include "cli/magick/images/naming.h"
 #include "cli/magick/images/steps.h"
-#include "cli/run/files/template.h"
+#include "cli/magick/images/store.h"
 #include "formats/io/output.h"
 #include "formats/table.h"
 
@@ -74,21 +74,18 @@ static Status write_file(Session *session, ImageList list, const Action *action,
     return encode_images(session, list, &encoding, NAMED_BY_PATH, path, error);
 }
 
-static bool is_numbered(const FileName *file) {
-    return !file->is_literal && after_number_mark(file->path);
-}
-
-static void name_image(const FileName *file, int64_t scene, Bytes *name) {
-    const char *path = file->path;
-    const char *extension = extension_of(path), *dot = extension ? extension - 1 : strchr(path, '\0');
-    name->size = 0;
-    if (is_numbered(file))
-        fill_in_number(path, scene, name);
-    else if (strcmp(path, "-") == 0)
-        bytes_printf(name, "-");
-    else
-        bytes_printf(name, "%.*s-%" PRId64 "%s", (int)(dot - path), path, scene, dot);
-    bytes_append(name, "", 1);
+/* The name's extension may have come from an escape too. */
+static Status write_by_notes(Session *session, ImageList list, const Action *action, const char *path,
+                             Error *error) {
+    if (!has_name_escape(&action->file)) return write_file(session, list, action, path, error);
+    Bytes name = {0};
+    Action named = *action;
+    Status status = fill_in_notes(path, list.at, &name, error);
+    const char *extension = status == STATUS_OK && !named.file.format ? extension_of((char *)name.data) : NULL;
+    if (extension) status = choose_output_format(&named.file, extension, strlen(extension), error);
+    if (status == STATUS_OK) status = write_file(session, list, &named, (char *)name.data, error);
+    bytes_free(&name);
+    return status;
 }
 
 /* The images keep their numbers if those rise, and otherwise count on from the first one's. */
@@ -101,21 +98,33 @@ static Status write_each(Session *session, ImageList list, const Action *action,
     /* To reach a frame, a decoder goes through all before it. */
     if (shares_files) TRY(hold_images(session, list, error));
     for (int64_t i = 0; i < list.count; i++) {
-        name_image(&action->file, scenes_rise ? list.at[i].scene : list.at->scene + i, name);
+        int64_t first = action->style.first_scene;
+        name_image(&action->file,
+                   first > 0     ? first + i
+                   : scenes_rise ? list.at[i].scene
+                                 : list.at->scene + i,
+                   name);
         TRY(bytes_status(name, error));
-        TRY(write_file(session, (ImageList){list.at + i, 1}, action, (char *)name->data, error));
+        TRY(write_by_notes(session, (ImageList){list.at + i, 1}, action, (char *)name->data, error));
     }
     return STATUS_OK;
 }
 
-static Status write_info(Session *session, const Action *action, Error *error) {
-    Bytes text = {0};
+Status write_text(const char *path, Bytes *text, Error *error) {
     Output output = {0};
-    Status status = describe_list(session, &action->style, &text, error);
-    if (status == STATUS_OK) status = output_open(&output, action->file.path, error);
-    if (status == STATUS_OK && text.size > 0) status = output_write_and_free(&output, &text, error);
+    Status status = bytes_status(text, error);
+    if (status == STATUS_OK) status = output_open(&output, path, error);
+    if (status == STATUS_OK && text->size > 0) status = output_write_and_free(&output, text, error);
     if (status == STATUS_OK) status = output_commit(&output, error);
     output_close(&output);
+    bytes_free(text);
+    return status;
+}
+
+static Status write_info(Session *session, const Action *action, Error *error) {
+    Bytes text = {0};
+    Status status = describe_list(session, &action->style, &text, error);
+    if (status == STATUS_OK) return write_text(action->file.path, &text, error);
     bytes_free(&text);
     return status;
 }
@@ -127,10 +136,11 @@ Status write_list(Session *session, const Action *action, Error *error) {
     if (file->kind == NAME_OF_NOTHING) return hold_images(session, list, error);
     if (list.count == 0) return FAIL(error, "there is no image to write to %s", show_name(file->path).text);
     if (file->kind == NAME_OF_INFO) return write_info(session, action, error);
+    if (file->kind == NAME_IN_MEMORY) return store_list(session, file, error);
     Encoding encoding;
     TRY(choose_encoding(list, file, &action->style, &encoding, error));
     bool is_one_file = list.count == 1 || (encoding.format->holds_many && !action->style.splits_files);
-    if (is_one_file && !is_numbered(file)) return write_file(session, list, action, file->path, error);
+    if (is_one_file && !is_numbered(file)) return write_by_notes(session, list, action, file->path, error);
     Bytes name = {0};
     Status status = write_each(session, list, action, &name, error);
     bytes_free(&name);

@@ -7,3 +7,6 @@
 Status write_list(Session *session, const Action *action, Error *error);
 /* The same for -write, after which the images are still needed. */
 Status write_and_keep(Session *session, const Action *action, Error *error);
+
+/* Writes a text to a file or "-", and frees it. */
+Status write_text(const char *path, Bytes *text, Error *error);

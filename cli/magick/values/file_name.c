@@ -12,15 +12,22 @@
 
 enum { LONGEST_PREFIX = 23 };
 
-/* Copies the FORMAT of FORMAT:PATH, or nothing if there is none, and returns the path. */
+static bool is_stream(const char *text) {
+    return strcmp(text, "fd:0") == 0 || strcmp(text, "fd:1") == 0;
+}
+
+/* Copies the FORMAT of FORMAT:PATH, or nothing if there is none, and returns the path. No format has a hyphen
+ * before a digit, as shot-12:30.png has. */
 static const char *split_prefix(const char *text, char prefix[LONGEST_PREFIX + 1]) {
     int length = 0;
     while (isalpha((unsigned char)text[length]) ||
-           (length > 0 && (isdigit((unsigned char)text[length]) || text[length] == '-')))
+           (length > 0 && (isdigit((unsigned char)text[length]) ||
+                           (text[length] == '-' && !isdigit((unsigned char)text[length + 1])))))
         length++;
-    bool has_prefix = length > 1 && length <= LONGEST_PREFIX && text[length] == ':';
+    bool has_prefix = length > 1 && length <= LONGEST_PREFIX && text[length] == ':' && !is_stream(text);
     snprintf(prefix, LONGEST_PREFIX + 1, "%.*s", has_prefix ? length : 0, text);
-    return has_prefix ? text + length + 1 : text;
+    const char *path = has_prefix ? text + length + 1 : text;
+    return is_stream(path) ? "-" : path;
 }
 
 static Status refuse_indirection(const char *path, Error *error) {
@@ -65,6 +72,10 @@ Status parse_input_name(const Option *option, const char *text, void *field, Err
         *name = (FileName){NAME_OF_CANVAS, "", .color = COLOR_NONE};
         return STATUS_OK;
     }
+    if (strcasecmp(prefix, "mpr") == 0) {
+        name->kind = NAME_IN_MEMORY;
+        return name->pages ? FAIL_USAGE(error, "gpuimg takes all images of mpr:, and no indexes") : STATUS_OK;
+    }
     if (strncmp(name->path, "//", 2) == 0 && prefix[0])
         return FAIL_USAGE(error, "gpuimg fetches no URL; download the file first");
     if (prefix[0] && !is_image_extension(prefix) &&
@@ -80,10 +91,27 @@ Status choose_output_format(FileName *name, const char *text, size_t length, Err
     if (strcasecmp(word, "icon") == 0) format = "ico";
     name->is_bmp3 = strcasecmp(word, "bmp3") == 0;
     if (name->is_bmp3) format = "bmp";
+    name->is_progressive = strcasecmp(word, "pjpeg") == 0;
+    if (name->is_progressive) format = "jpeg";
     name->format = write_format_named(format);
     /* ImageMagick's text of pixels is not gpuimg's. */
     if (name->format && !name->format->is_text) return STATUS_OK;
     return FAIL_USAGE(error, "gpuimg does not support writing the format '%s'", word);
+}
+
+/* After an extension that is no format's, ImageMagick keeps the input's format. Any but these might be one that
+ * gpuimg lacks, such as pdf. */
+static bool is_temporary(const char *extension) {
+    enum { RANDOM_LETTERS = 6 }; /* the fewest in a name from mktemp */
+    static const char *const usual[] = {"tmp", "temp", "part", "new", "out", "bak", "orig", "small", "thumb"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (strcasecmp(extension, usual[i]) == 0) return true;
+    return strlen(extension) >= RANDOM_LETTERS || !extension[strspn(extension, "0123456789")];
+}
+
+const char *after_name_escape(const char *text) {
+    const char *end = strncasecmp(text, "%[" NAME_KEY, strlen("%[" NAME_KEY)) == 0 ? strchr(text, ']') : NULL;
+    return end ? end + 1 : NULL;
 }
 
 Status parse_output_name(const Option *option, const char *text, void *field, Error *error) {
@@ -94,9 +122,13 @@ Status parse_output_name(const Option *option, const char *text, void *field, Er
     name->length = strlen(name->path);
     if (strcasecmp(prefix, "null") == 0) name->kind = NAME_OF_NOTHING;
     if (strcasecmp(prefix, "info") == 0) name->kind = NAME_OF_INFO;
+    if (strcasecmp(prefix, "mpr") == 0) name->kind = NAME_IN_MEMORY;
     TRY(refuse_indirection(name->path, error));
-    if (strstr(name->path, "%[")) return FAIL_USAGE(error, "gpuimg does not support %%[...] in a name");
+    for (const char *mark = name->path; (mark = strstr(mark, "%[")); mark++)
+        if (name->kind != NAME_OF_FILE || !after_name_escape(mark))
+            return FAIL_USAGE(error, "of the escapes, gpuimg supports only %%[filename:KEY] in a file's name");
     const char *format = prefix[0] ? prefix : extension_of(name->path);
+    if (!prefix[0] && format && !write_format_named(format) && is_temporary(format)) format = NULL;
     return name->kind == NAME_OF_FILE && format ? choose_output_format(name, format, strlen(format), error)
                                                 : STATUS_OK;
 }

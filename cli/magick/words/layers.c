@@ -40,10 +40,14 @@ static Status append_list(Session *session, const Action *action, Error *error) 
     if (!first->metadata.has_page) first->metadata.page = (Rectangle){size_of(&first->shape)};
     first->metadata.has_page = true;
     first->metadata.palette_size = 0;
-    ListedImage joined = {
-        list.at->source,          &append_op,    session_copy(session, &params, sizeof params),
-        action->style.background, list.at->held, .scene = list.at->scene,
-        .label = list.at->label};
+    ListedImage joined = {list.at->source,
+                          &append_op,
+                          session_copy(session, &params, sizeof params),
+                          action->style.background,
+                          list.at->held,
+                          .scene = list.at->scene,
+                          .label = list.at->label,
+                          .notes = list.at->notes};
     return joined.params ? replace_images(session, 0, list.count, &joined, 1, error) : FAIL_MEMORY(error);
 }
 
@@ -132,6 +136,8 @@ static const Word words[] = {
      .is_for_list = true, .help = "The same, on a canvas that grows to the right and downwards to hold them."},
     {"-coalesce", .plan = plan_coalesce, .effect = MAPS_COLORS, .is_for_list = true,
      .help = "Makes each frame whole."},
+    {"-deconstruct", .plan = plan_coalesce, .effect = MAPS_COLORS, .is_for_list = true,
+     .help = "As `-layers OptimizeFrame`."},
     {"-layers", "METHOD", parse_layers, .choices = LAYER_METHODS, .plan = plan_coalesce, .effect = MAPS_COLORS,
      .is_for_list = true,
      .help = "Merge flattens on a canvas that just holds the images. An animation is always written with only "

@@ -1,5 +1,6 @@
 #include "cli/magick/words/lists.h"
 
+#include "cli/magick/escapes/expand.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/write.h"
 #include "cli/magick/values/indexes.h"
@@ -46,6 +47,29 @@ static Status clone_images(Session *session, const Action *action, Error *error)
     return use_indexes(session, action, end - first_original(session), add_clones, error);
 }
 
+static Status parse_duplicate(const Option *option, const char *text, void *field, Error *error) {
+    enum { MOST_COPIES = 100000 };
+    Action *action = field;
+    if (!scan_whole_number(&text, &action->count) || action->count > MOST_COPIES || (*text && *text != ','))
+        return FAIL_USAGE(error, "expected a count up to %d and perhaps indexes, as in 3 or 1,-2-1",
+                          MOST_COPIES);
+    return parse_indexes(option, *text ? text + 1 : "-1", &action->text, error);
+}
+
+static Status add_copies(Session *session, const int64_t *indexes, int64_t count, Error *error) {
+    for (int64_t i = 0; i < count; i++)
+        TRY(add_image(session, current_list(session).at[indexes[i]], error));
+    return STATUS_OK;
+}
+
+static Status duplicate_images(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    TRY(hold_images(session, list, error));
+    for (int64_t i = 0; i < action->count; i++)
+        TRY(use_indexes(session, action, list.count, add_copies, error));
+    return STATUS_OK;
+}
+
 static Status remove_images(Session *session, const int64_t *indexes, int64_t count, Error *error) {
     ImageList list = current_list(session);
     for (int64_t i = 0; i < count; i++)
@@ -86,6 +110,18 @@ static Status reverse_images(Session *session, const Action *action, Error *erro
     return STATUS_OK;
 }
 
+static Status identify_list(Session *session, const Action *action, Error *error) {
+    return write_list(session, &(Action){.style = action->style, .file = {NAME_OF_INFO, "-"}}, error);
+}
+
+static Status print_pattern(Session *session, const Action *action, Error *error) {
+    const char *text = NULL;
+    TRY(expand_for_image(session, current_list(session).at, action->text, &action->style, &text, error));
+    Bytes bytes = {0};
+    bytes_printf(&bytes, "%s", text);
+    return write_text("-", &bytes, error);
+}
+
 #define INDEXES "INDEXES", parse_indexes, ARGUMENT(text)
 #define IMPLIES(indexes) NULL, parse_indexes, ARGUMENT(text), .implied = (indexes)
 
@@ -96,6 +132,9 @@ static const Word words[] = {
     {"-clone", INDEXES, .role = ROLE_FREE, .perform = clone_images,
      .help = "Copies images of the outer list, such as `0`, `1-3` or `0,-1`; `+clone` copies the last."},
     {"+clone", IMPLIES("-1"), .role = ROLE_FREE, .perform = clone_images},
+    {"-duplicate", "N[,INDEXES]", parse_duplicate, .perform = duplicate_images, .is_for_list = true,
+     .help = "Adds N copies of those images, or of the last; `+duplicate` adds one."},
+    {"+duplicate", NULL, parse_duplicate, .implied = "1", .perform = duplicate_images, .is_for_list = true},
     {"-delete", INDEXES, .perform = delete_images, .is_for_list = true, .help = "`+delete` drops the last."},
     {"+delete", IMPLIES("-1"), .perform = delete_images, .is_for_list = true},
     {"-swap", INDEXES, .perform = swap_images, .is_for_list = true, .help = "`+swap` exchanges the last two."},
@@ -104,6 +143,9 @@ static const Word words[] = {
     {"-write", "NAME", parse_output_name, ARGUMENT(file), .perform = write_and_keep, .is_for_list = true,
      .help = "Writes the list, and goes on with it."},
     {"+write", "NAME", parse_output_name, ARGUMENT(file), .perform = write_and_keep, .is_for_list = true},
+    {"-identify", .perform = identify_list, .help = "As `-write info:`."},
+    {"-print", "PATTERN", parse_pattern, ARGUMENT(text), .perform = print_pattern, .is_for_list = true,
+     .help = "Prints it once, for the first image."},
     {0},
 };
 

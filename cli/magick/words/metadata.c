@@ -3,7 +3,13 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
+#include "cli/magick/escapes/expand.h"
+#include "cli/magick/escapes/header.h"
+#include "cli/magick/images/read.h"
+#include "cli/magick/words/settings.h"
+#include "cli/show/messages.h"
 #include "ops/engine/planner.h"
 
 static Status plan_strip(Plan *plan, const Action *action, Error *error) {
@@ -52,6 +58,46 @@ static Status plan_profile(Plan *plan, const Action *action, Error *error) {
     return bytes_status(&plan->metadata.icc, error);
 }
 
+static Status plan_orient(Plan *plan, const Action *action, Error *error) {
+    plan->metadata.orientation = action->choice;
+    return STATUS_OK;
+}
+
+static Status set_text(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (ListedImage *image = list.at; image < list.at + list.count; image++) {
+        Note note = {image->notes, action->key};
+        TRY(expand_for_image(session, image, action->text, &action->style, &note.text, error));
+        if (strcasecmp(action->key, "label") == 0) image->label = note.text;
+        if (!(image->notes = session_copy(session, &note, sizeof note))) return FAIL_MEMORY(error);
+    }
+    return STATUS_OK;
+}
+
+static Status warn_of_comment(Session *session, const Action *action, Error *error) {
+    if (action->text[0] && !action->style.is_quiet) print_warning(action->name, "gpuimg writes no comments");
+    return STATUS_OK;
+}
+
+static Status parse_set_value(const Option *option, const char *text, void *field, Error *error) {
+    Action *action = field;
+    if (strcasecmp(action->key, "delay") == 0) {
+        action->plan = plan_delay;
+        action->perform = NULL;
+        return parse_delay(option, text, &action->count, error);
+    }
+    if (strcasecmp(action->key, "comment") == 0)
+        action->perform = warn_of_comment;
+    else if (strcasecmp(action->key, "label") != 0 && strncasecmp(action->key, NAME_KEY, strlen(NAME_KEY)) != 0)
+        return FAIL_USAGE(error, "gpuimg does not support the key '%s'", show_name(action->key).text);
+    return parse_pattern(option, text, &action->text, error);
+}
+
+static Status check_never_written(const Action *action, Error *error) {
+    if (is_listed("comment,date:*,thumb::*,software", action->key, "")) return STATUS_OK;
+    return FAIL_USAGE(error, "gpuimg does not support this key");
+}
+
 static const Word words[] = {
     {"-strip", .plan = plan_strip, .effect = SETS_METADATA,
      .help = "Removes the colour profile, without converting, and EXIF and XMP data."},
@@ -59,6 +105,14 @@ static const Word words[] = {
      .help = "Converts from the embedded RGB or gray ICC profile, if there is one, and embeds this one."},
     {"+profile", "PATTERNS", parse_text, ARGUMENT(text), .plan = plan_removal, .effect = SETS_METADATA,
      .help = "Removes those of icc, exif and xmp that match, as in `'!icc,*'`."},
+    {"-orient", "NAME", parse_choice, ARGUMENT(choice), .choices = orientation_names, .plan = plan_orient,
+     .effect = MOVES_PIXELS, .help = "Changes the record, and not the pixels."},
+    {"-set", "KEY", parse_text, ARGUMENT(key), .second_value = "VALUE", .parse_second = parse_set_value,
+     .perform = set_text, .effect = SETS_METADATA,
+     .help =
+         "`delay`, `label`, or `filename:KEY` for an output's name. A `comment` is dropped with a warning."},
+    {"+set", "KEY", parse_text, ARGUMENT(key), .check = check_never_written,
+     .help = "`comment`, `software`, `date:*` or `Thumb::*`, which are never written."},
     {0},
 };
 

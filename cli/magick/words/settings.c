@@ -132,14 +132,14 @@ static Status parse_quality(const Option *option, const char *text, void *field,
     return STATUS_OK;
 }
 
-static Status parse_delay(const Option *option, const char *text, void *field, Error *error) {
+Status parse_delay(const Option *option, const char *text, void *field, Error *error) {
     Numbers numbers;
     TRY(parse_numbers(&(Option){.value = "in 20 or 1x30", .max = 2}, text, &numbers, error));
     /* ImageMagick drops what is less than a hundredth of a second. */
     double delay_ms = 10 * floor(floor(numbers.at[0] + .5) * 100 / number_or(&numbers, 1, 100));
-    *(double *)field = delay_ms;
-    return delay_ms >= 0 && delay_ms <= MAX_DELAY_MS ? STATUS_OK
-                                                     : FAIL_USAGE(error, "expected 0 to 655 seconds");
+    if (!(delay_ms >= 0 && delay_ms <= MAX_DELAY_MS)) return FAIL_USAGE(error, "expected 0 to 655 seconds");
+    *(int64_t *)field = (int64_t)delay_ms;
+    return STATUS_OK;
 }
 
 static Status check_density(const Action *action, Error *error) {
@@ -183,6 +183,11 @@ static const Word files[] = {
     {"+size", NULL, clear_geometry, SETTING(size), .implied = ""},
     {"-delay", "TICKS[xPER_SECOND]", parse_delay, SETTING(delay_ms),
      .help = "Of the frames that follow, in hundredths of a second."},
+    {"-dispose", "NAME", parse_choice, ARGUMENT(choice), .choices = NAMES("Background", "Previous", "2", "3"),
+     .help = "No effect, since each frame is always shown by itself."},
+    {"+map", .help = "No effect: a GIF's palettes are gpuimg's."},
+    {"-scene", "N", parse_integer, SETTING(first_scene), 0, INT32_MAX,
+     .help = "The number of the first output."},
     {"-loop", "N", parse_integer, SETTING(loop), 0, MAX_PLAYS, .help = "0 is for ever."},
     {"-quality", "Q", parse_quality, SETTING(quality),
      .help =
@@ -207,8 +212,10 @@ static const Word files[] = {
     {"-format", "PATTERN", parse_pattern, SETTING(format), .help = "What `info:` and `identify` print."},
     {"-ping", .help = "Changes nothing, since pixels are read only when they are needed."},
     {"-quiet", SETS(is_quiet, true), .help = "No warnings."},
+    {"-regard-warnings", SETS(is_strict, true), .help = "A warning about an input is an error."},
     {"-limit", "NAME", parse_choice, ARGUMENT(choice),
-     .choices = NAMES("Thread", "Memory", "Width", "Height", "Map", "Disk", "Area", "File", "Time", "Throttle"),
+     .choices = NAMES("Thread", "Memory", "Width", "Height", "Map", "Disk", "Area", "File", "Time", "Throttle",
+                      "ListLength"),
      .second_value = "AMOUNT", .parse_second = parse_limit,
      .help = "Thread is gpuimg's `--threads`, and Memory its `--memory`. Width and Height refuse larger "
              "inputs. The rest have no effect."},
