@@ -138,9 +138,13 @@ void print_magick_manual(void) {
     for (const Property *const *table = property_tables; *table; table++)
         for (const Property *property = *table; property->print;)
             property = print_escapes(property);
-    printf("| `%%[pixel:p{X,Y}]` `%%[pixel:u]` | A pixel's colour; `u` is the first. |\n"
-           "| `%%[hex:p{X,Y}]` `%%[hex:u]` | The same in hexadecimal. |\n"
-           "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
-           "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
-           differences);
+    printf(
+        "| `%%[pixel:p{X,Y}]` `%%[pixel:u]` | A pixel's colour; `u` is the first. X and Y may be formulas. |\n"
+        "| `%%[hex:p{X,Y}]` `%%[hex:u]` | The same in hexadecimal. |\n"
+        "| `%%[fx:FORMULA]` | Arithmetic, comparisons, `&&`, `\\|\\|` and `?:` on numbers, w, h, page.x, "
+        "page.y, page.width, page.height, n, t, quantumrange, mean, standard_deviation, minima and maxima, "
+        "with min, max, int, floor, ceil, round, abs and sqrt. |\n"
+        "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
+        "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
+        differences);
 }

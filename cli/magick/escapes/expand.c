@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/magick/escapes/formula.h"
 #include "cli/magick/escapes/header.h"
 #include "cli/magick/escapes/pixels.h"
 #include "cli/magick/escapes/storage.h"
@@ -28,8 +29,18 @@ static Status print_property(Subject *subject, char letter, const char *name, By
     return FAIL_USAGE(error, "gpuimg does not support the escape %%[%s]", name);
 }
 
+static Status print_formula(Subject *subject, const char *text, Bytes *out, Error *error) {
+    double value = 0;
+    TRY(scan_formula(subject, &text, &value, error));
+    if (*text)
+        return FAIL_USAGE(error, "gpuimg does not support the formula from '%s' on", show_name(text).text);
+    bytes_printf(out, "%.6g", value);
+    return STATUS_OK;
+}
+
 static Status print_named(Subject *subject, const char *name, Bytes *out, Error *error) {
-    static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:";
+    static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:", fx[] = "fx:";
+    if (strncasecmp(name, fx, strlen(fx)) == 0) return print_formula(subject, name + strlen(fx), out, error);
     bool in_hex = strncasecmp(name, hex, strlen(hex)) == 0;
     if (in_hex || strncasecmp(name, pixel, strlen(pixel)) == 0)
         return print_pixel(subject, strchr(name, ':') + 1, in_hex, out, error);
@@ -59,6 +70,8 @@ static Status expand(Subject *subject, const char *pattern, Bytes *out, Error *e
             char name[128];
             size_t length = strcspn(++next, "]");
             if (!next[length]) return FAIL_USAGE(error, "there is a %%[ without its ]");
+            if (length >= sizeof name)
+                return FAIL_USAGE(error, "an escape may have %zu characters", sizeof name - 1);
             snprintf(name, sizeof name, "%.*s", (int)length, next);
             next += length;
             TRY(print_named(subject, name, out, error));

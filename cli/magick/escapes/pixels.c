@@ -4,52 +4,21 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/magick/escapes/formula.h"
+#include "cli/magick/escapes/statistics.h"
 #include "cli/magick/images/content.h"
 #include "formats/palette/quantize.h"
 #include "ops/core/pixels.h"
-#include "ops/core/tally.h"
 #include "ops/engine/operand.h"
 #include "ops/geometry/trim.h"
-#include "ops/measure/histogram.h"
-
-enum { KEY_OPAQUE, KEY_MEAN, KEY_DEVIATION, KEY_MIN, KEY_MAX, KEY_COUNT };
-
-/* Each figure is over all channels, alpha included, with ImageMagick's white. */
-static Status note_statistics(const Report *report, void *context, Error *error) {
-    double *figures = context;
-    const Shape *shape = &report->stage->in;
-    double pixels = (double)shape->width * (double)shape->height, unit = QUANTUM_RANGE / shape->maxval;
-    figures[KEY_MIN] = QUANTUM_RANGE;
-    for (int c = 0; c < shape->channels; c++) {
-        const int64_t *counts = (const int64_t *)report->stage->totals + c * value_count(shape);
-        double mean = 0, squares = 0;
-        for (uint32_t value = 0; value <= shape->maxval; value++)
-            mean += (double)counts[value] * value * unit / pixels;
-        for (uint32_t value = 0; value <= shape->maxval; value++) {
-            if (counts[value] == 0) continue;
-            squares += (double)counts[value] * (value * unit - mean) * (value * unit - mean);
-            figures[KEY_MIN] = fmin(figures[KEY_MIN], value * unit);
-            figures[KEY_MAX] = fmax(figures[KEY_MAX], value * unit);
-        }
-        figures[KEY_MEAN] += mean / shape->channels;
-        figures[KEY_DEVIATION] += sqrt(squares / fmax(pixels - 1, 1)) / shape->channels;
-        figures[KEY_OPAQUE] = !has_alpha(shape) || (double)counts[shape->maxval] == pixels;
-    }
-    return STATUS_OK;
-}
 
 static Status print_statistic(Subject *subject, int key, Bytes *out, Error *error) {
-    double figures[KEY_COUNT] = {[KEY_OPAQUE] = true};
-    TRY(describe(subject, false, error));
-    if (key != KEY_OPAQUE || has_alpha(&subject->description.shape)) {
-        TRY(hold_image(subject->session, subject->image, error));
-        TRY(inspect_image(subject->session, subject->image, (Step){&histogram_op}, note_statistics, figures,
-                          error));
-    }
-    if (key == KEY_OPAQUE)
-        bytes_printf(out, figures[key] != 0 ? "True" : "False");
+    double figure = 0;
+    TRY(measure_statistic(subject, key, &figure, error));
+    if (key == STATISTIC_OPAQUE)
+        bytes_printf(out, figure != 0 ? "True" : "False");
     else
-        bytes_printf(out, "%.6g", figures[key]);
+        bytes_printf(out, "%.6g", figure);
     return STATUS_OK;
 }
 
@@ -80,17 +49,27 @@ static Status print_type(Subject *subject, int key, Bytes *out, Error *error) {
     return STATUS_OK;
 }
 
-static bool scan_coordinate(const char **text, char end, int64_t *value) {
-    *text += strspn(*text, " ");
-    return scan_whole_number(text, value) && *(*text)++ == end;
+static Status scan_coordinate(Subject *subject, const char **text, char end, int64_t *coordinate,
+                              Error *error) {
+    double value = 0;
+    TRY(scan_formula(subject, text, &value, error));
+    if (*(*text)++ != end) return FAIL_USAGE(error, "expected a place such as p{3,4}");
+    if (subject && value != floor(value))
+        return FAIL(error, "gpuimg gives no colour between pixels; use int() in p{X,Y}");
+    *coordinate = (int64_t)fmax(fmin(value, MAX_SIDE), 0);
+    return STATUS_OK;
 }
 
-static bool read_pixel_place(const char *text, Offset *at) {
-    if (strcmp(text, "u") == 0 || strcmp(text, "s") == 0) return true;
-    if (strncmp(text, "u.", 2) == 0 || strncmp(text, "s.", 2) == 0) text += 2;
-    if (strncmp(text, "p{", 2) != 0) return false;
-    text += 2;
-    return scan_coordinate(&text, ',', &at->x) && scan_coordinate(&text, '}', &at->y) && !*text;
+static Status read_pixel_place(Subject *subject, const char *place, Offset *at, Error *error) {
+    if (strcmp(place, "u") == 0 || strcmp(place, "s") == 0) return STATUS_OK;
+    const char *rest = place + (strncmp(place, "u.", 2) == 0 || strncmp(place, "s.", 2) == 0 ? 2 : 0);
+    if (strncmp(rest, "p{", 2) == 0) {
+        rest += 2;
+        TRY(scan_coordinate(subject, &rest, ',', &at->x, error));
+        TRY(scan_coordinate(subject, &rest, '}', &at->y, error));
+        if (!*rest) return STATUS_OK;
+    }
+    return FAIL_USAGE(error, "gpuimg does not support the pixel '%s'; expected u or p{X,Y}", place);
 }
 
 /* Gray is shown as RGB, and xc: has 16 bits. */
@@ -105,9 +84,7 @@ static void print_hex(const Subject *subject, const Shape *shape, const double *
 
 Status print_pixel(Subject *subject, const char *place, bool in_hex, Bytes *out, Error *error) {
     Offset at = {0, 0};
-    if (!read_pixel_place(place, &at))
-        return FAIL_USAGE(error, "gpuimg does not support the escape %%[%s:%s]", in_hex ? "hex" : "pixel",
-                          place);
+    TRY(read_pixel_place(subject, place, &at, error));
     if (!subject) return STATUS_OK;
     /* The name u stands for the list's first image. */
     ListedImage *image = subject->image - (place[0] == 'u' ? subject->index : 0);
@@ -155,10 +132,10 @@ const Property pixel_properties[] = {
     {"@", NULL, print_trim_box, "The box that `-trim` would keep."},
     {"k", "colors", print_color_count, "The number of colours."},
     {"", "type", print_type, "As `-type` names it, judged by the pixels."},
-    {"", "opaque", print_statistic, "True or False.", KEY_OPAQUE},
-    {"", "mean", print_statistic, "Over all channels, with 65535 for white.", KEY_MEAN},
-    {"", "standard-deviation", print_statistic, NULL, KEY_DEVIATION},
-    {"", "min", print_statistic, NULL, KEY_MIN},
-    {"", "max", print_statistic, NULL, KEY_MAX},
+    {"", "opaque", print_statistic, "True or False.", STATISTIC_OPAQUE},
+    {"", "mean", print_statistic, "Over all channels, with 65535 for white.", STATISTIC_MEAN},
+    {"", "standard-deviation", print_statistic, NULL, STATISTIC_DEVIATION},
+    {"", "min", print_statistic, NULL, STATISTIC_MIN},
+    {"", "max", print_statistic, NULL, STATISTIC_MAX},
     {0},
 };
