@@ -121,6 +121,10 @@ static inline void apply_density(const Style *style, Metadata *metadata) {
 
 static inline TextStyle text_style(const Style *style) {
     enum { POINTS_PER_INCH = 72 };
+    /* Scripts count on these, which come with most installations of ImageMagick. */
+    static const char *const usual[] = {"Helvetica", "Arial",       "Times", "Times New Roman",
+                                        "Courier",   "Courier New", NULL};
     double dpi = number_or(&style->density, 0, POINTS_PER_INCH);
-    return (TextStyle){style->font, style->point_size * dpi / POINTS_PER_INCH, style->fill};
+    return (TextStyle){style->font, style->point_size * dpi / POINTS_PER_INCH, style->fill,
+                       .loose_families = usual};
 }

@@ -126,16 +126,23 @@ static PangoFontDescription *parse_style(const char *words) {
     return NULL;
 }
 
+/* Keeps the longest family that starts the name, and what follows it. */
+static void try_family(const char *name, const char *tried, const char **family, const char **style) {
+    const char *rest = after_family(name, tried);
+    if (rest && (!*style || rest > *style)) *family = tried, *style = rest;
+}
+
 /* Pango itself would put another font in a missing one's place without a word. */
-static Status choose_installed(Typesetter *typesetter, const char *name, Error *error) {
+static Status choose_installed(Typesetter *typesetter, const char *name, const char *const *loose,
+                               Error *error) {
     PangoFontFamily **families = NULL;
     int count = 0;
     pango.pango_font_map_list_families(typesetter->fonts, &families, &count);
     const char *family = NULL, *style = NULL;
-    for (int i = 0; i < count; i++) {
-        const char *tried = pango.pango_font_family_get_name(families[i]), *rest = after_family(name, tried);
-        if (rest && (!style || rest > style)) family = tried, style = rest;
-    }
+    for (int i = 0; i < count; i++)
+        try_family(name, pango.pango_font_family_get_name(families[i]), &family, &style);
+    for (; loose && *loose; loose++)
+        try_family(name, *loose, &family, &style);
     if (style) typesetter->font = parse_style(style);
     if (typesetter->font) pango.pango_font_description_set_family(typesetter->font, family);
     pango.g_free(families);
@@ -154,7 +161,8 @@ Status typesetter_open(const TextStyle *style, Typesetter **opened, Error *error
     typesetter->fonts = pango.pango_ft2_font_map_new();
     const char *font = style->font && strcasecmp(style->font, "sans-serif") != 0 ? style->font : "sans";
     bool is_file = strchr(font, '/') || (strchr(font, '.') && access(font, F_OK) == 0);
-    TRY(is_file ? choose_file(typesetter, font, error) : choose_installed(typesetter, font, error));
+    TRY(is_file ? choose_file(typesetter, font, error)
+                : choose_installed(typesetter, font, style->loose_families, error));
     pango.pango_font_description_set_absolute_size(typesetter->font, style->size * PANGO_SCALE);
     PangoContext *context = pango.pango_font_map_create_context(typesetter->fonts);
     typesetter->layout = pango.pango_layout_new(context);

@@ -11,6 +11,8 @@ typedef struct {
     double size;      /* of the em, in pixels */
     Color color;
     double degrees; /* clockwise */
+    /* Optional, ended by NULL: families for which the system's nearest will do if they are not installed. */
+    const char *const *loose_families;
 } TextStyle;
 
 /* The entries for a table of options. `field` is a TextStyle in the struct `Params`. */

@@ -137,6 +137,13 @@ def test_a_pipe_keeps_its_format(cpu):
     assert result.format == "PNG" and np.array_equal(result, np.array(Image.open("wide.png"))[::-1])
 
 
+def test_the_usual_fonts_need_not_be_installed(cpu):
+    def lettered(font):
+        return cpu("magick", "wide.png", "-font", font, "-annotate", "+9+30", "Hog", "ppm:-")
+
+    assert len({lettered(font) for font in ("Helvetica", "Arial-Bold", "Times-Roman", "Courier-New")}) == 4
+
+
 def test_descriptors_name_the_standard_streams(cpu):
     result = Image.open(io.BytesIO(cpu("magick", "fd:0", "pjpeg:fd:1", data=Path("wide.png").read_bytes())))
     assert result.size == (91, 60) and result.info["progressive"]

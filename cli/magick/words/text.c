@@ -65,7 +65,8 @@ static const Word words[] = {
      .help = "Writes by `-gravity`, turned by A degrees; A may stand alone. The text may have escapes and "
              "several lines."},
     {"-font", "NAME", parse_text, SETTING(font),
-     .help = "A font file, or an installed font such as DejaVu-Sans-Bold."},
+     .help = "A font file, or an installed font such as DejaVu-Sans-Bold. For Helvetica, Arial, Times and "
+             "Courier the system's nearest will do."},
     {"-pointsize", "N", parse_real, SETTING(point_size), 1, MAX_TEXT_SIZE,
      .help = "12 by default. A point is a pixel unless `-density` is given."},
     {"-fill", "COLOUR", parse_magick_color, SETTING(fill), .help = "Of text; black by default."},
