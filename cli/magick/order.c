@@ -16,11 +16,16 @@ static void move_back(Action *from, Action *to) {
 }
 
 /* Operators on the whole list wait for the simple ones, up to the next of their own kind or a -crop. So
- * "+append a b -resize x100" resizes first. The early operators are those from `first` to `later`. */
+ * "+append a b -resize x100" resizes first. They take those ones' settings too. The early operators are those
+ * from `first` to `later`. */
 static void put_simple_operators_first(Action *first, const Action *later, const Action *end) {
     for (Action *action = first; action < end && is_operator(action); action++) {
         bool is_last = action >= later && (action->is_for_list || action->plan == plan_crop_action);
-        if (!action->is_for_list) move_back(action, first++);
+        if (!action->is_for_list) {
+            for (Action *waiting = first; waiting < action; waiting++)
+                waiting->style = with_later_settings(waiting->style, &action->style);
+            move_back(action, first++);
+        }
         if (is_last) return;
     }
 }

@@ -32,6 +32,7 @@ EXACT_COMMANDS = {
         "gray.png PNG32:out/wide.png",
         "wide.png -write out/a.tmp -write out/tmp.Xy12abCD -write out/a.123 shot-12:30.png",
         "anim.gif -duplicate 2,-2-1 +duplicate -append +repage out/a.png",
+        "anim.gif -write out/f%02d.png -delete 0--1 out/f%02d.png[1-3] -append +repage out/a.png",
         "anim.gif -scene 7 out/%02d.png",
         "wide.png tall.png -set filename:a %t -set filename:b %wx%h -flip out/%[filename:a]_%[filename:b].png",
         "wide.png anim.gif[0] -set filename:f %f +adjoin out/%[filename:f]",
@@ -46,6 +47,7 @@ EXACT_COMMANDS = {
         "convert +append wide.png tall.png -crop 30x30+0+0 +repage -border 2 out/a.png",
         "convert -append -border 2 wide.png tall.png -write out/a.png -shave 1 out/b.png",
         "convert -composite -geometry +9+3 -gravity south wide.png tall.png out/a.png",
+        "convert -composite wide.png tall.png -gravity south -geometry +9+3 out/a.png",
         "convert -extent 99x99 -gravity center -background red wide.png -background blue out/a.png",
         "convert -bordercolor blue -border 2 -bordercolor red wide.png out/a.png",
         "-flip wide.png out/a.png",
@@ -68,6 +70,7 @@ EXACT_COMMANDS = {
         "gray.png -write out/gray.bmp wide.png -delete 0 -write out/new.bmp bmp3:out/old.bmp",
         "framed.png -fuzz 9% -transparent white out/a.png",
         "wide.png -depth 4 out/a.png",
+        "wide.png -gravity center -crop 20.5x20.4+3.7-3.7 +repage out/a.png",
         "wide.png logo.png gray.png -alpha Transparent -write PNG32:out/clear%d.png -alpha Off out/%d.png",
         "deep.png -depth 8 out/a.png",
         "logo.png -compose Copy -bordercolor red -border 3 out/a.png",
@@ -158,6 +161,8 @@ CLOSE_COMMANDS = [
 ]
 LOSSY_COMMANDS = [
     "wide.png -colors 64 out/a.png",
+    "logo.png -type Palette out/a.png",
+    "-define jpeg:size=40x40 photo.jpg -resize 9x9 -write mpr:a +delete mpr:a out/a.png",
     "anim.gif -coalesce -resize 75% -layers Optimize out/a.gif",
     "wide.png -crop 30x20+9+9 -negate out/a.jpg",
     "-define jpeg:size=40x40 photo.jpg -write out/a.png -resize 50% out/b.png",

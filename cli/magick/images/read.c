@@ -12,6 +12,7 @@
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/store.h"
 #include "cli/magick/values/indexes.h"
+#include "cli/run/files/template.h"
 #include "formats/core/decoder.h"
 #include "formats/recognise.h"
 #include "ops/source/init.h"
@@ -94,7 +95,8 @@ static Status add_input(Session *session, ListedImage image, const Action *actio
         TRY(add_made_action(session, &image,
                             (Action){.plan = plan_delay, .effect = SETS_METADATA, .count = style->delay_ms},
                             error));
-    if (style->defines.jpeg_size.width > 0 && strcmp(image.source->format_name, "jpeg") == 0)
+    if (style->defines.jpeg_size.width > 0 && is_in_file(&image) &&
+        strcmp(image.source->format_name, "jpeg") == 0)
         TRY(add_made_action(session, &image, (Action){.plan = plan_size_hint, .style = *style}, error));
     if (style->label) TRY(expand_for_image(session, &image, style->label, style, &image.label, error));
     Action selection = resampling_action(action, geometry, RESAMPLE_RESIZE);
@@ -173,12 +175,35 @@ static Status visit_matches(Session *session, Action action, const glob_t *match
     return STATUS_OK;
 }
 
+/* In frame%03d.png[1-9], the indexes are the files' numbers. */
+static Status visit_numbered(Session *session, Action action, const char *pattern, FileVisitor visit,
+                             void *context, Error *error) {
+    const char *ranges = action.file.pages;
+    action.file.pages = NULL;
+    for (int64_t first = 0, last = 0; scan_range(&ranges, &first, &last);)
+        for (int64_t step = first <= last ? 1 : -1, number = first; number != last + step; number += step) {
+            Bytes name = {0};
+            fill_in_number(pattern, number, &name);
+            action.file.length = name.size;
+            action.name = action.file.path =
+                name.out_of_memory ? NULL : session_text(session, (char *)name.data, name.size);
+            bytes_free(&name);
+            if (!action.name) return FAIL_MEMORY(error);
+            if (access(action.name, F_OK) != 0)
+                return FAIL(error, "%s: %s", show_name(action.name).text, strerror(errno));
+            TRY(visit(context, &action, error));
+        }
+    return STATUS_OK;
+}
+
 Status for_each_file(Session *session, const Action *action, FileVisitor visit, void *context, Error *error) {
     const char *pattern = session_text(session, action->file.path, action->file.length);
     if (!pattern) return FAIL_MEMORY(error);
+    bool is_missing = action->file.kind == NAME_OF_FILE && access(pattern, F_OK) != 0;
+    if (is_missing && action->file.pages && after_number_mark(pattern))
+        return visit_numbered(session, *action, pattern, visit, context, error);
     glob_t matches = {0};
-    bool is_pattern =
-        action->file.kind == NAME_OF_FILE && strpbrk(pattern, "*?[{") && access(pattern, F_OK) != 0;
+    bool is_pattern = is_missing && strpbrk(pattern, "*?[{");
     Status status = is_pattern && glob(pattern, GLOB_BRACE, NULL, &matches) == 0
                         ? visit_matches(session, *action, &matches, visit, context, error)
                         : visit(context, action, error);

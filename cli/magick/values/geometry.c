@@ -44,7 +44,7 @@ static int64_t nearest(double value) {
 static bool scan_offset(const char **text, int64_t *offset) {
     double value = 0;
     if ((**text != '+' && **text != '-') || !scan_with_signs(text, &value)) return false;
-    *offset = (int64_t)ceil(value - .5);
+    *offset = (int64_t)value;
     return true;
 }
 

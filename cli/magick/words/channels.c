@@ -213,6 +213,17 @@ static Status reduce_list(Session *session, const Action *action, Error *error) 
     return STATUS_OK;
 }
 
+static Status plan_without_alpha(Plan *plan, const Action *action, Error *error) {
+    if (has_alpha(&plan->shape)) TRY(plan_add(plan, erase_hidden_step(), error));
+    return plan_channels(plan, color_channels(&plan->shape), false, error);
+}
+
+static Status reduce_without_alpha(Session *session, const Action *action, Error *error) {
+    static const Action drop = {.role = ROLE_FREE, .plan = plan_without_alpha, .effect = MOVES_PIXELS};
+    TRY(perform(session, &drop, error));
+    return reduce_list(session, action, error);
+}
+
 static Status plan_bilevel_alpha(Plan *plan, const Action *action, Error *error) {
     return plan_hard_alpha(plan, error);
 }
@@ -243,7 +254,8 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
     if (action->choice > TYPE_OPTIMIZE) action->choice = 2 * (action->choice - TYPE_OPTIMIZE) - 1;
     action->count = MAX_PALETTE_COLORS;
     action->makes_gray = action->choice == TYPE_GRAY || action->choice == TYPE_OPTIMIZE;
-    if (action->choice == TYPE_PALETTE || action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
+    if (action->choice == TYPE_PALETTE) action->perform = reduce_without_alpha;
+    if (action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
     if (action->choice == TYPE_PALETTE_BILEVEL_ALPHA) action->perform = reduce_with_bilevel_alpha;
     if (action->choice == TYPE_OPTIMIZE) action->perform = drop_idle_channels;
     return STATUS_OK;

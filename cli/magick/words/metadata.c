@@ -102,7 +102,8 @@ static const Word words[] = {
     {"-strip", .plan = plan_strip, .effect = SETS_METADATA,
      .help = "Removes the colour profile, without converting, and EXIF and XMP data."},
     {"-profile", "FILE", parse_profile, .plan = plan_profile, .effect = MAPS_COLORS,
-     .help = "Converts from the embedded RGB or gray ICC profile, if there is one, and embeds this one."},
+     .help = "Converts from the embedded RGB or gray ICC profile, if there is one, and embeds this one, which "
+             "cannot be for CMYK."},
     {"+profile", "PATTERNS", parse_text, ARGUMENT(text), .plan = plan_removal, .effect = SETS_METADATA,
      .help = "Removes those of icc, exif and xmp that match, as in `'!icc,*'`."},
     {"-orient", "NAME", parse_choice, ARGUMENT(choice), .choices = orientation_names, .plan = plan_orient,
