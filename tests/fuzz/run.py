@@ -70,7 +70,7 @@ def help_examples(gpuimg):
 def magick_commands(gpuimg):
     """Each word of the manual, with values of every kind. The first byte picks the command."""
     words = re.findall(rb"`([-+][a-z-]+)", subprocess.check_output([gpuimg, "magick", "-help"]))
-    values = b"", b"9x8+1-2>", b"50%,2,1", b"4:3", b"hsl(1,2%,3%)", b"%[w]%f", b"png:bit-depth=8"
+    values = b"", b"%[fx:w>2?-(h/3):1]", b"9x8+1-2>", b"50%,2,1", b"4:3", b"hsl(1,2%,3%)", b"%[w]%f", b"png:bit-depth=8"
     return [b"\1a[0-1] ( xc:#123 %s %s ) png8:b" % (word, value) for word in words for value in values]
 
 

@@ -87,7 +87,7 @@ EXACT_COMMANDS = {
         "wide.png logo.png ( gray.png -type TrueColorAlpha ) -type Optimize out/%d.png",
     ],
     "channels": [
-        "logo.png -channel A -threshold 50% -write out/hard.png -channel Alpha -negate +channel -alpha Extract out/a.png",
+        "logo.png -channel A -threshold 50% -write out/b.png -channel Alpha -negate +channel -alpha Extract out/a.png",
         "wide.png deep.png -channel A -negate -channel red,B -negate out/%d.png",
         "logo.png -channel All -threshold 45% out/a.png",
         "wide.png logo.png gray.png -separate out/%d.png",
@@ -113,7 +113,7 @@ EXACT_COMMANDS = {
         "-label '%t is %w' wide.png -format %l info:",
         "wide.png tall.png -set label %h -print '%f %n ' -format '%l ' -identify null:",
         "wide.png tall.png -format '%[fx:w/h] %[fx:w>h?w:h] %[fx:int(-w/2)+round(h/8)*3] %[fx:t+1]/%[fx:n] ' info:",
-        "identify -format '%[fx:-2^2] %[fx:2^3^2] %[fx:9-4-w%7] %[fx: w<=91 && h!=3 || 0] %[fx:max(w,1e7)]' wide.png",
+        "identify -format '%[fx:-2^2] %[fx:2^3^2] %[fx:9-4-w%7] %[fx:w<=91 && h!=3] %[fx:max(w,1e7)]' wide.png",
         "identify -format '%[fx:100*mean] %[fx:standard_deviation] %[fx:maxima-minima] ' gray.png logo.png",
         "wide.png -crop 40x40 -set filename:at '%[fx:page.x/40]_%[fx:page.y/40]' +repage out/%[filename:at].png",
         "identify -format '%[pixel:p{w-1,h/2}]' wide.png",

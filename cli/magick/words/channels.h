@@ -1,4 +1,4 @@
-/* The operators that change what a pixel consists of: colour space, alpha, depth and palette. */
+/* The operators that change what a pixel consists of: colour space, channels, depth and palette. */
 #pragma once
 
 #include "cli/magick/words/word.h"

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "cli/magick/words/alpha.h"
 #include "cli/magick/words/channels.h"
 #include "cli/magick/words/filters.h"
 #include "cli/magick/words/framing.h"
@@ -15,10 +16,10 @@
 #include "cli/magick/words/tone.h"
 #include "cli/magick/words/turning.h"
 
-const WordGroup *const word_groups[] = {
-    &resizing_words, &framing_words, &turning_words, &tone_words,    &stretching_words,
-    &channel_words,  &filter_words,  &list_words,    &layer_words,   &text_words,
-    &metadata_words, &style_words,   &file_words,    &command_words, NULL};
+const WordGroup *const word_groups[] = {&resizing_words,   &framing_words, &turning_words, &tone_words,
+                                        &stretching_words, &channel_words, &alpha_words,   &filter_words,
+                                        &list_words,       &layer_words,   &text_words,    &metadata_words,
+                                        &style_words,      &file_words,    &command_words, NULL};
 
 const Word *word_named(const char *name, MagickCommand command) {
     const Word *general = NULL;
