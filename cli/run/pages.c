@@ -66,7 +66,8 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
                            .strict = settings->strict,
                            .stack = settings->stack,
                            .indices = settings->indices,
-                           .threads = job->budget ? 1 : job->lane->on_cpu.threads};
+                           .threads = job->budget ? 1 : job->lane->on_cpu.threads,
+                           .ink_profile = node_at(job, job->root)->reading.ink_profile};
     if (input->seekable && has_node(job, shows_page_count))
         job->page_count = count_pages(job->input.path, limits);
     TRY(decoder_open(input, limits, decoder, error));

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL for each of the command's inputs */
     Pages pages;
-    bool turns_upright; /* as the file's orientation says */
+    bool turns_upright;       /* as the file's orientation says */
+    const Bytes *ink_profile; /* as in DecodeLimits */
 } Reading;
 
 typedef enum { NODE_READ, NODE_OP, NODE_KEEP, NODE_WRITE } NodeKind;

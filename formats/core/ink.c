@@ -18,6 +18,8 @@ static cmsHTRANSFORM make_transform(const Bytes *icc, const Bytes *srgb) {
 
 Status ink_profile_open(Decoder *decoder, InkProfile **profile, Error *error) {
     const Bytes *icc = &decoder->metadata.icc;
+    const Bytes *assumed = decoder->limits.ink_profile;
+    if (assumed && is_cmyk_profile(assumed) && !is_cmyk_profile(icc)) icc = assumed;
     /* Some programs leave a picture's RGB profile in place when they save it as CMYK. */
     if (*profile || icc->size == 0 || profile_channels(icc) != 0) return STATUS_OK;
     Bytes srgb = {0};

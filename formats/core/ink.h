@@ -10,9 +10,9 @@ static inline uint32_t through_inks(uint32_t color_light, uint32_t black_light, 
 
 typedef struct InkProfile InkProfile;
 
-/* Unless `*profile` is open already, opens the one in the decoder's metadata. It stays NULL if there is none,
- * or with a warning if that is unusable. This takes some milliseconds, so it is best left until rows are read.
- */
+/* Unless `*profile` is open already, opens the one in the decoder's metadata, or else its limits. It stays NULL
+ * if there is none, or with a warning if that is unusable. This takes some milliseconds, so it is best left
+ * until rows are read. */
 Status ink_profile_open(Decoder *decoder, InkProfile **profile, Error *error);
 
 /* Each pixel has four amounts of ink from 0 to 65535. Its first three become sRGB, relative colorimetric. */

@@ -23,7 +23,9 @@ static const Option options[] = {
     {0},
 };
 
-static Status read_profile(FILE *file, const char *path, Bytes *icc, Error *error) {
+static Status read_profile(FILE *file, ProfileParams *params, Error *error) {
+    const char *path = params->name;
+    Bytes *icc = &params->icc;
     uint8_t part[4096];
     for (size_t size; icc->size <= MAX_PROFILE_MB << 20 && (size = fread(part, 1, sizeof part, file)) > 0;)
         bytes_append(icc, part, size);
@@ -32,7 +34,7 @@ static Status read_profile(FILE *file, const char *path, Bytes *icc, Error *erro
     if (icc->size < 128 || memcmp(icc->data + 36, "acsp", 4) != 0)
         return FAIL(error, "%s is not an ICC profile", path);
     if (icc->size > MAX_PROFILE_MB << 20) return FAIL(error, "%s exceeds %d MB", path, MAX_PROFILE_MB);
-    if (profile_channels(icc) > 0) return STATUS_OK;
+    if (profile_channels(icc) > 0 || (params->allows_cmyk && is_cmyk_profile(icc))) return STATUS_OK;
     return FAIL(error, "%s is a profile for other channels, such as CMYK; results are RGB or gray", path);
 }
 
@@ -45,7 +47,7 @@ static Status prepare(void *values, TellProgress tell, Error *error) {
     FILE *file = fopen(params->name, "rbe");
     if (!file)
         return FAIL(error, "cannot read %s: %s; give srgb, p3 or an ICC file", params->name, strerror(errno));
-    Status status = read_profile(file, params->name, &params->icc, error);
+    Status status = read_profile(file, params, error);
     fclose(file);
     return status;
 }

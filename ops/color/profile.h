@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *name; /* srgb, p3, or a file */
+    bool allows_cmyk; /* for a caller that hands such a profile to a decoder, and does not plan this op */
     Bytes icc;        /* prepared */
 } ProfileParams;
 

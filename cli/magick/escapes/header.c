@@ -94,14 +94,14 @@ static Status print_layout(Subject *subject, int key, Bytes *out, Error *error) 
     if (key == 'A') bytes_printf(out, alpha ? "Blend" : "Undefined");
     if (key == 'r') bytes_printf(out, has_palette ? "PseudoClass " : "DirectClass ");
     if (key == 'r' || key == KEY_COLORSPACE)
-        bytes_printf(out, is_cmyk(subject) ? "CMYK" : is_gray ? "Gray" : "sRGB");
+        bytes_printf(out, counts_as_cmyk(subject->image) ? "CMYK" : is_gray ? "Gray" : "sRGB");
     if (key == 'r') bytes_printf(out, alpha ? " Alpha" : " ");
     if (key == KEY_CHANNELS)
         bytes_printf(out, "%s%c %d.0",
-                     is_cmyk(subject) ? "cmyk"
-                     : is_gray        ? "gray"
-                                      : "srgb",
-                     alpha ? 'a' : ' ', shape->channels + has_palette + is_cmyk(subject));
+                     counts_as_cmyk(subject->image) ? "cmyk"
+                     : is_gray                      ? "gray"
+                                                    : "srgb",
+                     alpha ? 'a' : ' ', shape->channels + has_palette + counts_as_cmyk(subject->image));
     return STATUS_OK;
 }
 
@@ -177,8 +177,8 @@ Status print_summary_line(Subject *subject, Bytes *out, Error *error) {
     bytes_printf(out, " %" PRId64 "x%" PRId64 " %" PRId64 "x%" PRId64 "%+" PRId64 "%+" PRId64 " %d-bit ",
                  shape->width, shape->height, page.size.width, page.size.height, page.at.x, page.at.y,
                  palette_size(subject) ? 8 : depth_of(subject));
-    bytes_printf(out, is_cmyk(subject)             ? "CMYK "
-                      : color_channels(shape) == 3 ? "sRGB "
+    bytes_printf(out, counts_as_cmyk(subject->image) ? "CMYK "
+                      : color_channels(shape) == 3   ? "sRGB "
                       : shape->maxval == 1 || (subject->image->is_bitmap && !palette_size(subject))
                           ? "Bilevel Gray "
                           : "Grayscale Gray ");

@@ -33,7 +33,7 @@ static Status print_type(Subject *subject, int key, Bytes *out, Error *error) {
     ListedImage *image = subject->image;
     Content content;
     int64_t count = 0;
-    if (is_cmyk(subject)) {
+    if (counts_as_cmyk(subject->image)) {
         bytes_printf(out, "ColorSeparation");
         return STATUS_OK;
     }

@@ -31,11 +31,6 @@ static inline bool is_from(const Subject *subject, const char *format_name) {
     return strcmp(subject->image->source->format_name, format_name) == 0;
 }
 
-/* The pixels are sRGB from the start, but scripts ask in order to find such files. */
-static inline bool is_cmyk(const Subject *subject) {
-    return subject->image->source->stored.is_cmyk && !subject->image->was_converted;
-}
-
 /* Fills in `subject->description`, unless that has been done. */
 static inline Status describe(Subject *subject, bool needs_blocks, Error *error) {
     if (subject->is_described && (subject->has_blocks || !needs_blocks)) return STATUS_OK;

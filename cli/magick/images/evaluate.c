@@ -95,12 +95,22 @@ static Status add_chain(Recipe *recipe, const Link *link, int left_out, int *nod
     return add_step(recipe, (Step){&action_op, link->action}, link->action->style.background, node, error);
 }
 
+/* CMYK is converted as it is read, so the reader needs the file of the first -profile. */
+static void lend_ink_profile(Recipe *recipe) {
+    for (const Node *node = recipe->nodes; node < recipe->nodes + recipe->count; node++) {
+        const Action *action = node->step.op == &action_op ? node->step.params : NULL;
+        if (action && action->preparer == &profile_op && action->prepared.profile.allows_cmyk)
+            recipe->nodes->reading.ink_profile = &action->prepared.profile.icc;
+    }
+}
+
 static Status build_recipe(Recipe *recipe, ImageList alike, Ending ending, Error *error) {
     const Color white = {255, 255, 255};
     EarlyResize early = find_early_resize(alike.at);
     int node = NO_NODE, gatherer = NO_NODE;
     TRY(add_origin(recipe, alike, &early, &node, error));
     TRY(add_chain(recipe, alike.at->chain, early.link_number, &node, error));
+    lend_ink_profile(recipe);
     if (ending.last.op) TRY(add_step(recipe, ending.last, white, &node, error));
     if (ending.target) return recipe_add_write(recipe, ending.target, white, &node, error);
     if (!ending.gathered) return STATUS_OK;

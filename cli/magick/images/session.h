@@ -67,6 +67,11 @@ typedef struct {
     bool was_made_gray, was_converted;
 } ListedImage;
 
+/* Its pixels are sRGB from the start, but a script takes them for CMYK until it has converted them. */
+static inline bool counts_as_cmyk(const ListedImage *image) {
+    return image->source->stored.is_cmyk && !image->was_converted;
+}
+
 /* Is shown a report while its stage exists. */
 typedef Status (*Inspector)(const Report *report, void *context, Error *error);
 

@@ -7,9 +7,11 @@
 
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/escapes/header.h"
+#include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/read.h"
 #include "cli/magick/words/settings.h"
 #include "cli/show/messages.h"
+#include "ops/color/icc/standard.h"
 #include "ops/engine/planner.h"
 
 static Status plan_strip(Plan *plan, const Action *action, Error *error) {
@@ -50,10 +52,22 @@ static Status parse_profile(const Option *option, const char *text, void *field,
     return STATUS_OK;
 }
 
-/* An image without a profile is only labelled with the new one. */
+static Status add_profile(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    Action for_inks = *action;
+    for_inks.prepared.profile.allows_cmyk = true;
+    for (ListedImage *image = list.at; image < list.at + list.count; image++)
+        TRY(is_in_file(image) && counts_as_cmyk(image) ? add_made_action(session, image, for_inks, error)
+                                                       : add_action(session, image, action, error));
+    return STATUS_OK;
+}
+
+/* An image without a profile is only labelled with the new one, unless its inks have been read as sRGB. */
 static Status plan_profile(Plan *plan, const Action *action, Error *error) {
     const ProfileParams *profile = &action->prepared.profile;
-    if (plan->metadata.icc.size > 0) return plan_add(plan, (Step){&profile_op, profile}, error);
+    if (!is_cmyk_profile(&profile->icc) && (plan->metadata.icc.size > 0 || profile->allows_cmyk))
+        return plan_add(plan, (Step){&profile_op, profile}, error);
+    bytes_free(&plan->metadata.icc);
     bytes_append(&plan->metadata.icc, profile->icc.data, profile->icc.size);
     return bytes_status(&plan->metadata.icc, error);
 }
@@ -101,9 +115,9 @@ static Status check_never_written(const Action *action, Error *error) {
 static const Word words[] = {
     {"-strip", .plan = plan_strip, .effect = SETS_METADATA,
      .help = "Removes the colour profile, without converting, and EXIF and XMP data."},
-    {"-profile", "FILE", parse_profile, .plan = plan_profile, .effect = MAPS_COLORS,
-     .help = "Converts from the embedded RGB or gray ICC profile, if there is one, and embeds this one, which "
-             "cannot be for CMYK."},
+    {"-profile", "FILE", parse_profile, .perform = add_profile, .plan = plan_profile, .effect = MAPS_COLORS,
+     .help = "Converts from the embedded ICC profile, if there is one, and embeds this one. A CMYK profile "
+             "only serves to read a CMYK file that has none."},
     {"+profile", "PATTERNS", parse_text, ARGUMENT(text), .plan = plan_removal, .effect = SETS_METADATA,
      .help = "Removes those of icc, exif and xmp that match, as in `'!icc,*'`."},
     {"-orient", "NAME", parse_choice, ARGUMENT(choice), .choices = orientation_names, .plan = plan_orient,

@@ -66,3 +66,7 @@ int profile_channels(const Bytes *icc) {
     const uint8_t *space = icc->data + COLOR_SPACE_AT;
     return memcmp(space, "RGB ", 4) == 0 ? 3 : memcmp(space, "GRAY", 4) == 0 ? 1 : 0;
 }
+
+bool is_cmyk_profile(const Bytes *icc) {
+    return icc->size >= HEADER_SIZE && memcmp(icc->data + COLOR_SPACE_AT, "CMYK", 4) == 0;
+}

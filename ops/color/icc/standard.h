@@ -12,3 +12,4 @@ Status make_standard_profile(Gamut gamut, bool is_linear, Bytes *icc, Error *err
 /* Returns 1 for a profile of gray images, 3 for one of RGB, and 0 for anything else, such as no bytes at all.
  */
 int profile_channels(const Bytes *icc);
+bool is_cmyk_profile(const Bytes *icc);
