@@ -43,7 +43,7 @@ brief = $(if $(V),,@$(if $(findstring s,$(MAKE_LETTERS)),,printf '  %-5s %s\n' $
 
 # Contraction and fast math would make the bytes depend on the device.
 COMMON_FLAGS := -I. -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-trapping-math -pthread -MMD -MP \
-	$(if $(SANITIZE),-g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+	$(if $(SANITIZE),-g1 -fno-omit-frame-pointer -fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 # GCC defines this by itself, and Clang does not.
 COMMON_FLAGS += $(if $(findstring address,$(SANITIZE)),-D__SANITIZE_ADDRESS__)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)

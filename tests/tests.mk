@@ -22,6 +22,9 @@ $(BUILD)/shim/%.o: % $(BUILD)/c.flags
 	@mkdir -p $(@D)
 	$(call brief,SHIM,$<)$(CXX) $(SHIM_FLAGS) -x c++ -c -o $@ $<
 
+# The scheduler and the tensor cores run more often than any kernel's line, and touch none of its buffers.
+$(call shim_objects,tests/shim/blocks.cpp tests/shim/matrix.cpp): private SHIM_FLAGS += -O3 -fno-sanitize=all
+
 $(BUILD)/gpuimg-shim: $(MAIN_OBJECT) $(HOST_OBJECTS)
 $(BUILD)/parity-shim: $(PARITY_OBJECTS)
 $(BUILD)/faults-shim: $(call shim_objects,tests/faults/faults.cu) $(HOST_OBJECTS)
