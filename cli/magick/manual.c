@@ -86,7 +86,7 @@ static const char differences[] =
     "| `identify` | The times in its line are zero, and it names no type. A resolution has seven digits. |\n"
     "| `compare` | The images must have one size. Equal ones give status 0 under PSNR too. Figures differ "
     "where pixels are translucent. |\n"
-    "| `composite` | An operator changes only the images before it, and not the result. |\n"
+    "| `composite` | An operator between the two files changes only the first. |\n"
     "| `compare`'s picture | Its red is pure, and the rest is faded a little less. |\n"
     "| Exit status | An unknown option gives 1, not 11. |\n";
 
