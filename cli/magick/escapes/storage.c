@@ -1,19 +1,16 @@
 #include "cli/magick/escapes/storage.h"
 
+#include "cli/magick/values/compression.h"
 #include "ops/color/icc/lcms.h"
 
 static Status print_compression(Subject *subject, int key, Bytes *out, Error *error) {
-    /* By a TIFF's compression, and else by the format. */
-    static const char *const names[][2] = {{"none", "None"}, {"lzw", "LZW"},      {"deflate", "Zip"},
-                                           {"zstd", "Zstd"}, {"lzma", "LZMA"},    {"g4", "Group4"},
-                                           {"g3", "Fax"},    {"packbits", "RLE"}, {"jpeg", "JPEG"},
-                                           {"png", "Zip"},   {"gif", "LZW"},      {"bmp", "None"}};
-    const Source *source = subject->image->source;
-    const char *own = source->stored.compression ? source->stored.compression : source->format_name,
-               *name = "Undefined";
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(names[i][0], own) == 0) name = names[i][1];
-    bytes_printf(out, "%s", name);
+    /* Each of these formats has one way, which is named here as in a TIFF. */
+    const char *own = is_from(subject, "jpeg")  ? "jpeg"
+                      : is_from(subject, "png") ? "deflate"
+                      : is_from(subject, "gif") ? "lzw"
+                      : is_from(subject, "bmp") ? "none"
+                                                : subject->image->source->stored.compression;
+    bytes_printf(out, "%s", compression_name_for(own));
     return STATUS_OK;
 }
 

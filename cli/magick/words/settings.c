@@ -7,6 +7,7 @@
 
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/values/color.h"
+#include "cli/magick/values/compression.h"
 #include "formats/core/animation.h"
 
 const Style default_style = {
@@ -148,17 +149,11 @@ static Status check_density(const Action *action, Error *error) {
     return FAIL_USAGE(error, "expected a resolution above 0");
 }
 
-#define COMPRESSIONS                                                                                           \
-    NAMES("None", "LZW", "Zip", "Zstd", "LZMA", "Group4", "Fax", "JPEG", "RLE", "RunlengthEncoded",            \
-          "Lossless", "LosslessJPEG")
-
 static Status parse_compression(const Option *option, const char *text, void *field, Error *error) {
-    static const char *const in_tiff[] = {"none", "lzw",  "deflate",  "zstd",     "lzma", "g4",
-                                          "g3",   "jpeg", "packbits", "packbits", "none", "none"};
     Style *style = field;
     int index = 0;
     TRY(parse_choice(option, text, &index, error));
-    style->compression = in_tiff[index];
+    style->compression = tiff_compression_at(index);
     style->writes_plain = index == 0;
     return STATUS_OK;
 }
@@ -203,10 +198,10 @@ static const Word files[] = {
      .help = "The output's resolution."},
     {"-units", "NAME", parse_choice, SETTING(units),
      .choices = NAMES("Undefined", "PixelsPerInch", "PixelsPerCentimeter"), .help = "Of `-density`."},
-    {"-compress", "NAME", parse_compression, ARGUMENT(style), .choices = COMPRESSIONS,
+    {"-compress", "NAME", parse_compression, ARGUMENT(style), .choices = compression_names,
      .help =
          "For TIFF, where the last two mean None. None also makes Netpbm plain. No effect on other formats."},
-    {"+compress", NULL, parse_compression, ARGUMENT(style), .choices = COMPRESSIONS, .implied = "None"},
+    {"+compress", NULL, parse_compression, ARGUMENT(style), .choices = compression_names, .implied = "None"},
     {"-adjoin", SETS(splits_files, false), .help = "`+adjoin` writes a file for each image in any format."},
     {"+adjoin", SETS(splits_files, true)},
     {"-define", "KEY=VALUE", parse_define, SETTING(defines), .help = "One of the keys below."},
