@@ -5,6 +5,8 @@
 
 #include "cli/magick/images/evaluate.h"
 
+enum { STATISTIC_MEAN, STATISTIC_DEVIATION, STATISTIC_MIN, STATISTIC_MAX, STATISTIC_OPAQUE, STATISTIC_COUNT };
+
 /* An image that is being asked about. Start with the first five members set, and the rest zero. */
 typedef struct {
     Session *session;
@@ -12,7 +14,9 @@ typedef struct {
     const Style *style;
     int64_t index, count; /* in its list */
     bool is_described, has_blocks;
-    Description description; /* free its metadata afterwards */
+    Description description;            /* free its metadata afterwards */
+    double statistics[STATISTIC_COUNT]; /* all from one histogram, once `is_measured` */
+    bool is_measured;
 } Subject;
 
 /* `key` is the property's letter, or else one that tells apart the properties that share the function. */

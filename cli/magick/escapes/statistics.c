@@ -29,13 +29,17 @@ static Status note_statistics(const Report *report, void *context, Error *error)
 }
 
 Status measure_statistic(Subject *subject, int statistic, double *value, Error *error) {
-    double figures[STATISTIC_COUNT] = {[STATISTIC_OPAQUE] = true};
     TRY(describe(subject, false, error));
-    if (statistic != STATISTIC_OPAQUE || has_alpha(&subject->description.shape)) {
-        TRY(hold_image(subject->session, subject->image, error));
-        TRY(inspect_image(subject->session, subject->image, (Step){&histogram_op}, note_statistics, figures,
-                          error));
+    if (statistic == STATISTIC_OPAQUE && !has_alpha(&subject->description.shape)) {
+        *value = true;
+        return STATUS_OK;
     }
-    *value = figures[statistic];
+    if (!subject->is_measured) {
+        TRY(hold_image(subject->session, subject->image, error));
+        TRY(inspect_image(subject->session, subject->image, (Step){&histogram_op}, note_statistics,
+                          subject->statistics, error));
+        subject->is_measured = true;
+    }
+    *value = subject->statistics[statistic];
     return STATUS_OK;
 }

@@ -3,6 +3,4 @@
 
 #include "cli/magick/escapes/property.h"
 
-enum { STATISTIC_MEAN, STATISTIC_DEVIATION, STATISTIC_MIN, STATISTIC_MAX, STATISTIC_OPAQUE, STATISTIC_COUNT };
-
 Status measure_statistic(Subject *subject, int statistic, double *value, Error *error);
