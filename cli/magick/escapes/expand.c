@@ -29,15 +29,6 @@ static Status print_property(Subject *subject, char letter, const char *name, By
     return FAIL_USAGE(error, "gpuimg does not support the escape %%[%s]", name);
 }
 
-static Status print_formula(Subject *subject, const char *text, Bytes *out, Error *error) {
-    double value = 0;
-    TRY(scan_formula(subject, &text, &value, error));
-    if (*text)
-        return FAIL_USAGE(error, "gpuimg does not support the formula from '%s' on", show_name(text).text);
-    bytes_printf(out, "%.6g", value);
-    return STATUS_OK;
-}
-
 static Status print_named(Subject *subject, const char *name, Bytes *out, Error *error) {
     static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:", fx[] = "fx:";
     if (strncasecmp(name, fx, strlen(fx)) == 0) return print_formula(subject, name + strlen(fx), out, error);

@@ -81,17 +81,26 @@ static Status scan_value(Subject *subject, const char **text, double *value, Err
 
 enum { RANK_OF_POWER = 6 };
 
-/* A higher rank binds more tightly. A mark stands before any that it starts with. */
+/* A mark stands before any that it starts with. */
+enum { OR, AND, EQUAL, UNEQUAL, AT_MOST, AT_LEAST, LESS, MORE, PLUS, MINUS, TIMES, OVER, MODULO, POWER };
+
 static const struct {
     const char *mark;
-    int rank;
-} operators[] = {{"||", 0}, {"&&", 1}, {"==", 2}, {"!=", 2}, {"<=", 3}, {">=", 3}, {"<", 3},
-                 {">", 3},  {"+", 4},  {"-", 4},  {"*", 5},  {"/", 5},  {"%", 5},  {"^", RANK_OF_POWER}};
+    int rank; /* a higher one binds more tightly */
+} operators[] = {[OR] = {"||", 0},      [AND] = {"&&", 1},
+                 [EQUAL] = {"==", 2},   [UNEQUAL] = {"!=", 2},
+                 [AT_MOST] = {"<=", 3}, [AT_LEAST] = {">=", 3},
+                 [LESS] = {"<", 3},     [MORE] = {">", 3},
+                 [PLUS] = {"+", 4},     [MINUS] = {"-", 4},
+                 [TIMES] = {"*", 5},    [OVER] = {"/", 5},
+                 [MODULO] = {"%", 5},   [POWER] = {"^", RANK_OF_POWER}};
 
 static double operate(size_t index, double a, double b) {
-    const double results[] = {a != 0 || b != 0, a != 0 && b != 0, a == b, a != b, a <= b, a >= b,
-                              (a < b),          (a > b),          a + b,  a - b,  a * b,  a / b,
-                              fmod(a, b),       pow(a, b)};
+    const double results[] = {
+        [OR] = a != 0 || b != 0, [AND] = a != 0 && b != 0, [EQUAL] = a == b, [UNEQUAL] = a != b,
+        [AT_MOST] = a <= b,      [AT_LEAST] = a >= b,      [LESS] = (a < b), [MORE] = (a > b),
+        [PLUS] = a + b,          [MINUS] = a - b,          [TIMES] = a * b,  [OVER] = a / b,
+        [MODULO] = fmod(a, b),   [POWER] = pow(a, b)};
     return results[index];
 }
 
@@ -122,5 +131,13 @@ Status scan_formula(Subject *subject, const char **text, double *value, Error *e
     TRY(expect(text, ":", error));
     TRY(scan_formula(subject, text, &if_false, error));
     *value = *value != 0 ? if_true : if_false;
+    return STATUS_OK;
+}
+
+Status print_formula(Subject *subject, const char *text, Bytes *out, Error *error) {
+    double value = 0;
+    TRY(scan_formula(subject, &text, &value, error));
+    if (*text) return refuse(text, error);
+    bytes_printf(out, "%.6g", value);
     return STATUS_OK;
 }

@@ -137,8 +137,7 @@ static const Word words[] = {
      .help = "On each sample, as in `-channel A -evaluate Multiply 0.5`."},
     {"-channel", "CHANNELS", parse_channel_set, SETTING(channels),
      .help = "Some of the letters RGBA, names as in `Red,Alpha`, All or Default. The filters and the operators "
-             "for tone, "
-             "except `-modulate`, change only those."},
+             "for tone, except `-modulate`, change only those."},
     {"+channel", NULL, parse_channel_set, SETTING(channels), .implied = "Default"},
     {0},
 };
