@@ -67,6 +67,8 @@ static Status hand_over_kept(Job *job, int node, Error *error) {
     TRY(wait_for_turn(job->turn, error));
     if (!*gathered) *gathered = operand_new();
     if (!*gathered) return FAIL_MEMORY(error);
+    (*gathered)->keeps_descriptions =
+        node_at(job, node_at(job, node)->for_op)->step.operand->keeps_descriptions;
     TRY(operand_take(*gathered, job->nodes[node].kept, error));
     return condense_kept(job, node, *gathered, error);
 }

@@ -6,20 +6,33 @@ static Status copy_block(Bytes *to, const Bytes *from, Error *error) {
     return bytes_status(to, error);
 }
 
+Metadata metadata_without_blocks(const Metadata *metadata) {
+    Metadata bare = *metadata;
+    bare.icc = bare.exif = bare.xmp = bare.tags = (Bytes){0};
+    return bare;
+}
+
 Status metadata_copy(Metadata *to, const Metadata *from, Error *error) {
     metadata_free(to);
-    *to = *from;
-    to->icc = to->exif = to->xmp = to->tags = (Bytes){0};
+    *to = metadata_without_blocks(from);
     TRY(copy_block(&to->icc, &from->icc, error));
     TRY(copy_block(&to->exif, &from->exif, error));
-    TRY(copy_block(&to->tags, &from->tags, error));
-    return copy_block(&to->xmp, &from->xmp, error);
+    TRY(copy_block(&to->xmp, &from->xmp, error));
+    return copy_block(&to->tags, &from->tags, error);
+}
+
+void metadata_drop_descriptions(Metadata *metadata) {
+    bytes_free(&metadata->exif);
+    bytes_free(&metadata->xmp);
+}
+
+void metadata_drop_blocks(Metadata *metadata) {
+    metadata_drop_descriptions(metadata);
+    bytes_free(&metadata->icc);
+    bytes_free(&metadata->tags);
 }
 
 void metadata_free(Metadata *metadata) {
-    bytes_free(&metadata->icc);
-    bytes_free(&metadata->exif);
-    bytes_free(&metadata->xmp);
-    bytes_free(&metadata->tags);
+    metadata_drop_blocks(metadata);
     *metadata = (Metadata){0};
 }

@@ -54,4 +54,9 @@ static inline double in_own_unit(const Metadata *metadata, double dpi) {
 
 /* Replaces what `to` holds. It fails only when memory runs out, now or while `from` was filled. */
 Status metadata_copy(Metadata *to, const Metadata *from, Error *error);
+/* Returns a copy that owns nothing, and so need not be freed. */
+Metadata metadata_without_blocks(const Metadata *metadata);
+/* Frees the blocks that only tell of the picture. Those that say what its samples mean stay. */
+void metadata_drop_descriptions(Metadata *metadata);
+void metadata_drop_blocks(Metadata *metadata);
 void metadata_free(Metadata *metadata);

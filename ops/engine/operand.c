@@ -70,11 +70,11 @@ Status operand_take(Operand *to, Operand *from, Error *error) {
         from->count = 0, from->images = from->pixels = (Bytes){0};
     }
     for (int64_t i = 0; i < from->count; i++) {
-        OperandImage image = *operand_image(from, i);
-        image.metadata.exif = image.metadata.xmp = (Bytes){0};
+        OperandImage *image = (OperandImage *)from->images.data + i;
+        if (!to->keeps_descriptions) metadata_drop_descriptions(&image->metadata);
         uint8_t *pixels = NULL;
-        TRY(operand_add_like(to, &image, &pixels, error));
-        memcpy(pixels, operand_pixels(from, i), (size_t)pixels_size(&image));
+        TRY(operand_add_like(to, image, &pixels, error));
+        memcpy(pixels, operand_pixels(from, i), (size_t)pixels_size(image));
     }
     free_images(from);
     return STATUS_OK;

@@ -18,6 +18,7 @@ typedef struct {
 struct Operand {
     int64_t count;
     Bytes images, pixels;
+    bool keeps_descriptions; /* of every image, since each may yet be written by itself */
     pthread_mutex_t lock;    /* over the next two */
     Buffer on_device[2];     /* a command that loses its server goes on with a second device */
     Operand *converted;      /* the same images in other layouts, as a list */
@@ -38,8 +39,8 @@ Status operand_add_like(Operand *operand, const OperandImage *model, uint8_t **p
 /* Drops all but the first `count` images, and keeps their room for later ones. */
 void operand_truncate(Operand *operand, int64_t count);
 
-/* Moves all images of `from` to the end of `to`. Only the first image of `to` keeps its EXIF and XMP blocks,
- * which could outweigh many thumbnails. */
+/* Moves all images of `from` to the end of `to`. Descriptions such as EXIF data could outweigh many
+ * thumbnails, so only the first image is sure to keep its own, unless `to->keeps_descriptions`. */
 Status operand_take(Operand *to, Operand *from, Error *error);
 
 const OperandImage *operand_image(const Operand *operand, int64_t index);

@@ -235,6 +235,11 @@ def test_files_record_the_same_settings(pair, command, escapes):
     assert_same_record(pair, command, escapes)
 
 
+def test_each_image_of_a_held_list_keeps_its_metadata(pair):
+    both(pair, "wide.png photo.jpg phone.jpg -write mpr:all out/%d.jpg")
+    assert [Image.open(f"ours/out/{number}.jpg").getexif().get(271) for number in range(3)] == [None, "Acme", "Acme"]
+
+
 @pytest.mark.parametrize("ending", ["png", "gif"])
 def test_interlacing_is_recorded_and_keeps_the_pixels(pair, ending):
     sources = ["palette.png", "gray.png", "anim.gif[1]", *(f"gray.png[{size}+0+0]" for size in ("1x1", "2x9", "9x5"))]

@@ -14,9 +14,7 @@ static Status plan_on_background(Plan *plan, const Action *action, Error *error)
     plan->metadata.has_page = true;
     plan->metadata.page = (Rectangle){0};
     plan->metadata.orientation = 0;
-    bytes_free(&plan->metadata.icc);
-    bytes_free(&plan->metadata.exif);
-    bytes_free(&plan->metadata.xmp);
+    metadata_drop_blocks(&plan->metadata);
     if (!has_alpha(&plan->shape)) return STATUS_OK;
     return plan_on_canvas(plan, action, size_of(&plan->shape), (Offset){0, 0}, action->style.background, error);
 }

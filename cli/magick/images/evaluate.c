@@ -152,6 +152,7 @@ Status hold_images(Session *session, ImageList list, Error *error) {
         return STATUS_OK;
     Operand *held = session_operand(session);
     if (!held) return FAIL_MEMORY(error);
+    held->keeps_descriptions = true;
     for (ImageList rest = list; rest.count > 0;) {
         ImageList alike = {rest.at, count_alike(rest, false)};
         TRY(run_images(session, alike, (Ending){.gathered = held}, error));

@@ -56,9 +56,7 @@ static Status list_pages(Decoder *decoder, Source source, int64_t most, Bytes *s
         source.hides_images = decoder->hides_images;
         source.stored = decoder->stored;
         source.shape = decoder->rows.shape;
-        Metadata *metadata = &source.metadata;
-        *metadata = decoder->metadata;
-        metadata->icc = metadata->exif = metadata->xmp = metadata->tags = (Bytes){0};
+        source.metadata = metadata_without_blocks(&decoder->metadata);
         bytes_append(sources, &source, sizeof source);
     }
     return bytes_status(sources, error);

@@ -15,11 +15,7 @@
 #include "ops/engine/planner.h"
 
 static Status plan_strip(Plan *plan, const Action *action, Error *error) {
-    Metadata *metadata = &plan->metadata;
-    bytes_free(&metadata->icc);
-    bytes_free(&metadata->exif);
-    bytes_free(&metadata->xmp);
-    bytes_free(&metadata->tags);
+    metadata_drop_blocks(&plan->metadata);
     return STATUS_OK;
 }
 

@@ -28,8 +28,7 @@ static Status parse_filter(const Option *option, const char *text, void *field, 
 }
 
 static Status plan_bare_thumbnail(Plan *plan, const Action *action, Error *error) {
-    bytes_free(&plan->metadata.exif);
-    bytes_free(&plan->metadata.xmp);
+    metadata_drop_descriptions(&plan->metadata);
     plan->metadata.page = (Rectangle){0};
     return STATUS_OK;
 }
