@@ -37,7 +37,7 @@ typedef struct {
     bool no_dither, is_quiet, is_strict, restores_settings;
     bool has_dropped_alpha; /* an -alpha Deactivate or Associate has come before */
 
-    const char *font, *label, *format;
+    const char *font, *label, *comment, *format;
     double point_size;
 
     /* For reading. */

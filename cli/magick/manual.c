@@ -61,7 +61,8 @@ static const char differences[] =
     "| `-background` | Its default is white, whatever a PNG or GIF names. |\n"
     "| WebP | A lossless one has `webp:method=3` by default, not 4: half the time, for a few percent more "
     "bytes. |\n"
-    "| Metadata | Comments, IPTC data, maker's notes and previews are dropped. |\n"
+    "| Metadata | Makers' notes, previews and Photoshop's own data are dropped. Only JPEG and TIFF hold IPTC "
+    "data, and only JPEG and PNG a comment. |\n"
     "| Animations | Frames are read whole. A frame smaller than the first is written on a clear canvas, and no "
     "frame shows through a later one. |\n"
     "| `-interlace` | A TIFF's channels always stay together, even under Plane. |\n"
@@ -153,6 +154,7 @@ void print_magick_manual(void) {
         "page.y, page.width, page.height, n, t, quantumrange, mean, standard_deviation, minima and maxima, "
         "with min, max, int, floor, ceil, round, abs and sqrt. |\n"
         "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
+        "| `%%[IPTC:RECORD:NUMBER]` | A field of the IPTC data, such as 2:120 for the caption. |\n"
         "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",
         differences);
 }

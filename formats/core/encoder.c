@@ -71,15 +71,20 @@ static void warn_of_lost_metadata(Encoder *encoder, const Metadata *before) {
     const MetadataChoice *choice = &encoder->choice;
     const Metadata *kept = &encoder->metadata;
     const char *name = encoder->format->name;
-    unsigned held = encoder->format->holds_metadata;
+    unsigned held = encoder->format->holds_metadata,
+             unheld = choice->keep == KEEP_ALL ? 0 : choice->keep & ~held;
     if (choice->dpi > 0 && !(held & KEEP_DPI))
         encoder_warn(encoder, "--dpi has no effect on %s; JPEG, PNG and TIFF record a resolution", name);
-    if (kept->exif.size + kept->xmp.size > 0 && !(held & KEEP_EXIF) && choice->keep != KEEP_ALL)
+    if (kept->exif.size + kept->xmp.size > 0 && unheld & KEEP_BLOCKS)
         encoder_warn(encoder, "the input's EXIF or XMP data is dropped: %s holds none", name);
+    if (kept->iptc.size > 0 && unheld & KEEP_IPTC)
+        encoder_warn(encoder, "the input's IPTC data is dropped: only JPEG and TIFF hold it");
+    if (kept->texts.size > 0 && unheld & KEEP_TEXT)
+        encoder_warn(encoder, "the input's text is dropped: only JPEG and PNG hold any");
     if (before->tags.size > 0 && held & KEEP_TAGS && !choice->keep && !choice->strip)
         encoder_warn(encoder,
                      "the input's ImageJ, OME or GeoTIFF tags are dropped; --keep icc,dpi,tags keeps them");
-    if (kept->tags.size > 0 && !(held & KEEP_TAGS) && choice->keep != KEEP_ALL)
+    if (kept->tags.size > 0 && unheld & KEEP_TAGS)
         encoder_warn(encoder, "the input's ImageJ, OME or GeoTIFF tags are dropped: only TIFF holds them");
 }
 

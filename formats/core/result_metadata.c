@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "formats/metadata/exif_rewrite.h"
+#include "formats/metadata/iptc.h"
 #include "formats/metadata/xmp_rewrite.h"
 #include "ops/color/icc/standard.h"
 
 static Status parse_keep(const Option *option, const char *text, void *field, Error *error) {
-    static const char *const names[] = {"icc", "dpi", "exif", "gps", "xmp", "copyright", "tags", "all", NULL};
+    static const char *const names[] = {"icc",  "dpi",       "exif", "gps", "xmp", "iptc",
+                                        "text", "copyright", "tags", "all", NULL};
     unsigned *keep = field;
     for (*keep = 0;; text++) {
         char name[16];
@@ -23,8 +25,8 @@ static Status parse_keep(const Option *option, const char *text, void *field, Er
 
 const Option metadata_options[] = {
     {"keep", .value = "LIST", parse_keep, offsetof(MetadataChoice, keep),
-     .help = "the metadata to keep, of icc, dpi, exif, gps, xmp, copyright, tags or all\n"
-             "(default icc,dpi)"},
+     .help = "the metadata to keep, of icc, dpi, exif, gps, xmp, iptc, text, copyright, tags\n"
+             "or all (default icc,dpi)"},
     {"strip", .offset = offsetof(MetadataChoice, strip),
      .help = "keep no metadata; colours in another profile are converted to sRGB"},
     {"dpi", .value = "N", parse_real, offsetof(MetadataChoice, dpi), 1, UINT16_MAX,
@@ -60,6 +62,7 @@ Status keep_result_metadata(Metadata *metadata, const Shape *shape, const Metada
     if (is_damaged) *warning = "the input's XMP data is damaged, so it is dropped";
     if (!(keep & KEEP_ICC) || profile_channels(&metadata->icc) != color_channels(shape))
         bytes_free(&metadata->icc);
+    if (!(keep & KEEP_TEXT)) bytes_free(&metadata->texts);
     if (!(keep & KEEP_TAGS)) bytes_free(&metadata->tags);
-    return STATUS_OK;
+    return iptc_rewrite(&metadata->iptc, keep, error);
 }

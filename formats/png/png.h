@@ -2,6 +2,8 @@
  * times as fast as the zlib that libpng would use. */
 #pragma once
 
+#include <string.h>
+
 #include "formats/core/decoder.h"
 #include "formats/core/encoder.h"
 
@@ -11,5 +13,17 @@ extern const WriteFormat png_writer;
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 enum { PNG_SIGNATURE_SIZE = 8 };
 
-/* The keyword of the iTXt chunk that holds XMP, and the five zeros that say uncompressed and in no language. */
-#define PNG_XMP_LABEL "XML:com.adobe.xmp\0\0\0\0"
+/* A chunk is a header of its data's size and its type, then the data, and a checksum of the type and the data.
+ */
+enum {
+    PNG_CHUNK_HEADER = 8,
+    PNG_CHUNK_CHECKSUM = 4,
+    PNG_CHUNK_OVERHEAD = PNG_CHUNK_HEADER + PNG_CHUNK_CHECKSUM
+};
+
+static inline bool png_chunk_is(const uint8_t *header, const char *type) {
+    return memcmp(header + 4, type, 4) == 0;
+}
+
+/* The name of the text that holds XMP. */
+#define PNG_XMP_NAME "XML:com.adobe.xmp"

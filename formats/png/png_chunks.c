@@ -6,6 +6,7 @@
 
 #include "formats/io/byte_order.h"
 #include "formats/io/deflate.h"
+#include "formats/metadata/texts.h"
 #include "formats/png/png.h"
 
 static void append_word(Bytes *out, uint32_t value) {
@@ -19,6 +20,17 @@ void png_append_chunk(Bytes *out, const char *type, const void *data, size_t siz
     bytes_append(out, type, 4);
     bytes_append(out, data, size);
     append_word(out, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
+}
+
+static void append_text(Bytes *out, NamedText text, size_t length) {
+    static const uint8_t uncompressed_in_no_language[4] = {0};
+    Bytes data = {0};
+    bytes_append(&data, text.name, strlen(text.name) + 1);
+    if (!text.is_latin1) bytes_append(&data, uncompressed_in_no_language, sizeof uncompressed_in_no_language);
+    bytes_append(&data, text.value, length);
+    out->out_of_memory |= data.out_of_memory;
+    png_append_chunk(out, text.is_latin1 ? "tEXt" : "iTXt", data.data, data.size);
+    bytes_free(&data);
 }
 
 static void append_metadata(Bytes *out, const Metadata *metadata) {
@@ -40,14 +52,11 @@ static void append_metadata(Bytes *out, const Metadata *metadata) {
         png_append_chunk(out, "pHYs", per_metre, sizeof per_metre);
     }
     if (metadata->exif.size > 0) png_append_chunk(out, "eXIf", metadata->exif.data, metadata->exif.size);
-    if (metadata->xmp.size > 0) {
-        Bytes text = {0};
-        bytes_append(&text, PNG_XMP_LABEL, sizeof PNG_XMP_LABEL);
-        bytes_append(&text, metadata->xmp.data, metadata->xmp.size);
-        out->out_of_memory |= text.out_of_memory;
-        png_append_chunk(out, "iTXt", text.data, text.size);
-        bytes_free(&text);
-    }
+    if (metadata->xmp.size > 0)
+        append_text(out, (NamedText){PNG_XMP_NAME, (const char *)metadata->xmp.data}, metadata->xmp.size);
+    NamedText text;
+    for (size_t at = 0; texts_next(&metadata->texts, &at, &text);)
+        append_text(out, text, strlen(text.value));
 }
 
 static void append_palette(Bytes *out, const Palette *palette) {

@@ -5,9 +5,6 @@
 #include "formats/png/png_piece.h"
 #include "ops/core/metadata.h"
 
-/* The bytes around a chunk's data: its size, its type and a checksum. */
-enum { PNG_CHUNK_OVERHEAD = 12 };
-
 void png_append_chunk(Bytes *out, const char *type, const void *data, size_t size);
 
 /* Appends all that stands before the pixels, from the signature on. The palette may be empty. */

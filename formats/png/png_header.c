@@ -3,14 +3,18 @@
 #include <png.h>
 #include <string.h>
 
-#include "formats/core/exif.h"
 #include "formats/io/byte_order.h"
 #include "formats/png/png.h"
+#include "formats/png/png_metadata.h"
 
 typedef struct {
     Decoder *decoder;
     PngHeader *header;
     Error *error;
+    png_infop info;
+    LateMetadata late;
+    size_t late_given; /* of its text chunks, to libpng */
+    bool has_looked_ahead;
 } Reading;
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -23,38 +27,38 @@ static void on_warning(png_structp png, png_const_charp message) {}
 /* libpng allocates all that a chunk claims before it reads any, so the claim is checked first. */
 static bool note_chunk(Reading *reading, const uint8_t *start) {
     uint32_t size = load_number(start, 4, true);
-    reading->decoder->hides_images |= memcmp(start + 4, "acTL", 4) == 0;
-    if (memcmp(start + 4, "IDAT", 4) != 0)
+    reading->decoder->hides_images |= png_chunk_is(start, "acTL");
+    if (!png_chunk_is(start, "IDAT"))
         return input_peek_ahead(reading->decoder->input, size, &(uint8_t){0}, 1) == 1;
     reading->header->first_chunk_size = size;
+    return true;
+}
+
+/* libpng stops at the pixels, so the texts that follow them are slipped in just before. */
+static bool read_late_text(Reading *reading, bool starts_chunk, png_bytep to, size_t size) {
+    Input *input = reading->decoder->input;
+    const uint8_t *next = NULL;
+    if (starts_chunk && !reading->has_looked_ahead && input_peek(input, size, &next) == size &&
+        png_chunk_is(next, "IDAT")) {
+        png_find_late_metadata(input, &reading->late);
+        reading->has_looked_ahead = true;
+    }
+    const Bytes *chunks = &reading->late.text_chunks;
+    if (size == 0 || size > chunks->size - reading->late_given) return false;
+    memcpy(to, chunks->data + reading->late_given, size);
+    reading->late_given += size;
     return true;
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
     Reading *reading = png_get_io_ptr(png);
     bool starts_chunk = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
+    if (starts_chunk) png_limit_text(png, reading->info);
+    if (read_late_text(reading, starts_chunk, to, size)) return;
     if (input_read(reading->decoder->input, to, size) == size && (!starts_chunk || note_chunk(reading, to)))
         return;
     input_truncated(reading->decoder->input, "the PNG data", reading->error);
     png_longjmp(png, 1);
-}
-
-static void read_metadata(png_structp png, png_infop info, Metadata *metadata) {
-    png_uint_32 x = 0, y = 0, size = 0;
-    int unit = 0, compression = 0;
-    png_charp name = NULL;
-    png_bytep bytes = NULL;
-    png_textp texts = NULL;
-    if (png_get_pHYs(png, info, &x, &y, &unit) && unit == PNG_RESOLUTION_METER)
-        metadata->x_dpi = x * METRES_PER_INCH, metadata->y_dpi = y * METRES_PER_INCH;
-    if (png_get_iCCP(png, info, &name, &compression, &bytes, &size)) bytes_append(&metadata->icc, bytes, size);
-    if (png_get_eXIf_1(png, info, &size, &bytes)) {
-        exif_read(bytes, size, metadata);
-        bytes_append(&metadata->exif, bytes, size);
-    }
-    for (int i = 0, count = png_get_text(png, info, &texts, NULL); i < count && metadata->xmp.size == 0; i++)
-        if (strcmp(texts[i].key, PNG_XMP_LABEL) == 0)
-            bytes_append(&metadata->xmp, texts[i].text, strlen(texts[i].text));
 }
 
 /* An index past the palette's end is opaque black. */
@@ -114,7 +118,7 @@ static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_read_info(png, info);
     describe(png, info, reading->decoder->limits.indices, reading->header);
-    read_metadata(png, info, &reading->decoder->metadata);
+    png_take_metadata(png, info, &reading->late, &reading->decoder->metadata);
     if (reading->decoder->hides_images)
         TRY(decoder_warn(reading->decoder, reading->error,
                          "it is an animated PNG, and only one image is read"));
@@ -126,9 +130,11 @@ Status png_header_read(Decoder *decoder, PngHeader *header, Error *error) {
     *header = (PngHeader){0};
     Reading reading = {decoder, header, error};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reading, on_error, on_warning);
-    png_infop info = png_create_info_struct(png);
+    png_infop info = reading.info = png_create_info_struct(png);
     Status status = info ? read_chunks(png, info, &reading) : FAIL_MEMORY(error);
     png_destroy_read_struct(&png, &info, NULL);
+    bytes_free(&reading.late.text_chunks);
+    bytes_free(&reading.late.exif);
     return status;
 }
 

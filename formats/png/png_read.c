@@ -149,7 +149,6 @@ static Status open_image(Decoder *base, Error *error) {
     TRY(png_header_read(base, &decoder->header, error));
     TRY(decoder_set_compressed_shape(base, decoder->header.shape, error));
     TRY(png_stream_open(&decoder->stream, base, decoder->header.first_chunk_size, error));
-    png_stream_find_late_metadata(&decoder->stream);
     base->rows.read = read_rows;
     base->stored = (StoredForm){.is_bitmap = decoder->header.bits == 1 && decoder->header.shape.channels == 1,
                                 .is_interlaced = decoder->header.is_interlaced,

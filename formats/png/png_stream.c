@@ -1,7 +1,6 @@
 #include "formats/png/png_stream.h"
 
 #include <libdeflate.h>
-#include <string.h>
 
 #include "formats/io/byte_order.h"
 #include "formats/png/png.h"
@@ -13,13 +12,6 @@ static Library library = {.purpose = "reading PNG",
                           .soname = "libisal.so.2",
                           .package = "libisal2",
                           LIBRARY_FUNCTIONS(ISAL_FUNCTIONS, isal)};
-
-/* A chunk is its data's size, its type, the data, and a checksum of the type and the data. */
-enum { HEADER_SIZE = 8, CRC_SIZE = 4 };
-
-static bool has_type(const uint8_t *header, const char *type) {
-    return memcmp(header + 4, type, 4) == 0;
-}
 
 static void begin_chunk(PngStream *stream, uint32_t size) {
     stream->chunk_left = size;
@@ -36,29 +28,6 @@ Status png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size, Error
     return STATUS_OK;
 }
 
-static void peek_block(Input *input, int64_t distance, int64_t size, Bytes *block) {
-    enum { LARGEST_BLOCK = 8 << 20 };
-    uint8_t *room =
-        block->size == 0 && size > 0 && size <= LARGEST_BLOCK ? bytes_extend(block, (size_t)size) : NULL;
-    if (room && input_peek_ahead(input, distance, room, (size_t)size) != (size_t)size) bytes_free(block);
-}
-
-void png_stream_find_late_metadata(const PngStream *stream) {
-    Input *input = stream->decoder->input;
-    Metadata *metadata = &stream->decoder->metadata;
-    enum { LABEL_SIZE = sizeof PNG_XMP_LABEL };
-    uint8_t start[HEADER_SIZE + LABEL_SIZE];
-    for (int64_t at = stream->chunk_left + CRC_SIZE;
-         input->seekable && input_peek_ahead(input, at, start, sizeof start) == sizeof start &&
-         start[4] >= 'A' && !has_type(start, "IEND");) {
-        int64_t size = load_number(start, 4, true);
-        if (has_type(start, "eXIf")) peek_block(input, at + HEADER_SIZE, size, &metadata->exif);
-        if (has_type(start, "iTXt") && memcmp(start + HEADER_SIZE, PNG_XMP_LABEL, LABEL_SIZE) == 0)
-            peek_block(input, at + HEADER_SIZE + LABEL_SIZE, size - LABEL_SIZE, &metadata->xmp);
-        at += HEADER_SIZE + size + CRC_SIZE;
-    }
-}
-
 static Status read_exactly(Input *input, uint8_t *to, size_t size, Error *error) {
     return input_read(input, to, size) == size ? STATUS_OK : input_truncated(input, "the PNG data", error);
 }
@@ -68,17 +37,17 @@ static Status refill(PngStream *stream, Error *error) {
     Input *input = stream->decoder->input;
     stream->inflater.avail_in = 0;
     while (stream->chunk_left <= 0) {
-        uint8_t crc[CRC_SIZE];
+        uint8_t crc[PNG_CHUNK_CHECKSUM];
         const uint8_t *header = NULL;
         if (stream->chunk_left == 0) {
             TRY(read_exactly(input, crc, sizeof crc, error));
             if (load_number(crc, 4, true) != stream->crc) return FAIL(error, "damaged PNG: IDAT: CRC error");
             stream->chunk_left = -1;
         }
-        if (input_peek(input, HEADER_SIZE, &header) < HEADER_SIZE || !has_type(header, "IDAT"))
+        if (input_peek(input, PNG_CHUNK_HEADER, &header) < PNG_CHUNK_HEADER || !png_chunk_is(header, "IDAT"))
             return STATUS_OK;
         begin_chunk(stream, load_number(header, 4, true));
-        input_skip(input, HEADER_SIZE);
+        input_skip(input, PNG_CHUNK_HEADER);
     }
     size_t size = (size_t)min64(stream->chunk_left, sizeof stream->compressed);
     TRY(read_exactly(input, stream->compressed, size, error));
@@ -110,20 +79,20 @@ Status png_stream_read(PngStream *stream, uint8_t *out, int64_t size, Error *err
     if (code != ISAL_DECOMP_OK) return FAIL(error, "damaged PNG: its compressed data is invalid");
     if (stream->inflater.avail_out == 0) return STATUS_OK;
     const uint8_t *header = NULL;
-    if (input_peek(stream->decoder->input, HEADER_SIZE, &header) < HEADER_SIZE)
+    if (input_peek(stream->decoder->input, PNG_CHUNK_HEADER, &header) < PNG_CHUNK_HEADER)
         return input_truncated(stream->decoder->input, "the PNG data", error);
     return FAIL(error, "damaged PNG: not enough image data");
 }
 
 void png_stream_skip(PngStream *stream) {
     Input *input = stream->decoder->input;
-    if (stream->chunk_left >= 0) input_skip(input, stream->chunk_left + CRC_SIZE);
+    if (stream->chunk_left >= 0) input_skip(input, stream->chunk_left + PNG_CHUNK_CHECKSUM);
     stream->chunk_left = -1;
-    uint8_t header[HEADER_SIZE];
+    uint8_t header[PNG_CHUNK_HEADER];
     while (!stream->has_ended && input_read(input, header, sizeof header) == sizeof header) {
-        int64_t rest = (int64_t)load_number(header, 4, true) + CRC_SIZE;
+        int64_t rest = (int64_t)load_number(header, 4, true) + PNG_CHUNK_CHECKSUM;
         if (header[4] < 'A' || input_skip(input, rest) < rest) return;
-        stream->has_ended = has_type(header, "IEND");
+        stream->has_ended = png_chunk_is(header, "IEND");
     }
 }
 

@@ -16,8 +16,6 @@ typedef struct {
 
 /* The decoder's input has just given the header of the first IDAT, whose data has `size` bytes. */
 Status png_stream_open(PngStream *stream, Decoder *decoder, uint32_t size, Error *error);
-/* Adds the EXIF and XMP data that follows the pixels to the decoder's metadata, if the input is a file. */
-void png_stream_find_late_metadata(const PngStream *stream);
 
 /* Inflates exactly `size` bytes. It is quickest for 100 KB or more at a time. */
 Status png_stream_read(PngStream *stream, uint8_t *out, int64_t size, Error *error);

@@ -7,7 +7,8 @@
 
 /* clang-format off */
 #define LIBTIFF_FUNCTIONS(X) \
-    X(TIFFCleanup) X(TIFFClientOpen) X(TIFFCurrentDirOffset) X(TIFFFdOpen) X(TIFFFindField) X(TIFFGetField) \
+    X(TIFFCleanup) X(TIFFClientOpen) X(TIFFCurrentDirOffset) X(TIFFFdOpen) X(TIFFFieldDataType) \
+    X(TIFFFindField) X(TIFFGetField) \
     X(TIFFGetFieldDefaulted) X(TIFFGetStrileOffset) X(TIFFIsBigEndian) X(TIFFIsBigTIFF) X(TIFFIsTiled) \
     X(TIFFLastDirectory) X(TIFFMergeFieldInfo) X(TIFFNumberOfDirectories) X(TIFFReadDirectory) \
     X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFRewriteDirectory) \

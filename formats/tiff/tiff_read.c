@@ -3,6 +3,7 @@
 
 #include "formats/tiff/tiff.h"
 #include "formats/tiff/tiff_exif.h"
+#include "formats/tiff/tiff_iptc.h"
 #include "formats/tiff/tiff_pixels.h"
 #include "formats/tiff/tiff_stack.h"
 #include "formats/tiff/tiff_tags.h"
@@ -196,6 +197,7 @@ static void read_metadata(TiffDecoder *decoder) {
     read_block_field(tiff, TIFFTAG_ICCPROFILE, &metadata->icc);
     read_block_field(tiff, TIFFTAG_XMLPACKET, &metadata->xmp);
     tiff_exif_read(&decoder->source, libtiff.TIFFCurrentDirOffset(tiff), &metadata->exif);
+    tiff_iptc_read(&decoder->source, libtiff.TIFFCurrentDirOffset(tiff), &metadata->iptc);
     /* Only the first page can describe the file. */
     int64_t pages = decoder->base.images_found == 1 ? decoder->planes : INT64_MAX;
     if (decoder->plane == 0)

@@ -7,6 +7,7 @@
 #include "formats/io/deflate.h"
 #include "formats/tiff/tiff.h"
 #include "formats/tiff/tiff_exif.h"
+#include "formats/tiff/tiff_iptc.h"
 #include "formats/tiff/tiff_strips.h"
 #include "formats/tiff/tiff_tags.h"
 
@@ -141,6 +142,7 @@ static Status set_metadata(TiffEncoder *encoder, Error *error) {
         libtiff.TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc.size, metadata->icc.data);
     if (metadata->xmp.size > 0)
         libtiff.TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)metadata->xmp.size, metadata->xmp.data);
+    if (metadata->iptc.size > 0) tiff_iptc_set(tiff, &encoder->base.metadata.iptc);
     if (metadata->orientation > 1) libtiff.TIFFSetField(tiff, TIFFTAG_ORIENTATION, metadata->orientation);
     if (metadata->x_dpi > 0) {
         libtiff.TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT,
@@ -234,10 +236,10 @@ static FitShape choose_fit(const FormatOptions *given) {
 }
 
 #define TIFF_WRITER                                                                                            \
-    .state_size = sizeof(TiffEncoder), .holds_many = true, .holds_wide = true, .holds_metadata = KEEP_ALL,     \
-    .holds_data_channel = true, .fit = fit_full_range, .choose_fit = choose_fit, .options = options,           \
-    .params_size = sizeof defaults, .defaults = &defaults, .begin_image = begin_page, .finish = finish,        \
-    .close = close_encoder
+    .state_size = sizeof(TiffEncoder), .holds_many = true, .holds_wide = true,                                 \
+    .holds_metadata = KEEP_ALL & ~KEEP_TEXT, .holds_data_channel = true, .fit = fit_full_range,                \
+    .choose_fit = choose_fit, .options = options, .params_size = sizeof defaults, .defaults = &defaults,       \
+    .begin_image = begin_page, .finish = finish, .close = close_encoder
 
 const WriteFormat tiff_writer = {.name = "tiff", .alias = "tif", TIFF_WRITER};
 const WriteFormat bigtiff_writer = {.name = "bigtiff", .alias = "btf", TIFF_WRITER};

@@ -8,7 +8,7 @@ static Status copy_block(Bytes *to, const Bytes *from, Error *error) {
 
 Metadata metadata_without_blocks(const Metadata *metadata) {
     Metadata bare = *metadata;
-    bare.icc = bare.exif = bare.xmp = bare.tags = (Bytes){0};
+    bare.icc = bare.exif = bare.xmp = bare.iptc = bare.texts = bare.tags = (Bytes){0};
     return bare;
 }
 
@@ -18,12 +18,16 @@ Status metadata_copy(Metadata *to, const Metadata *from, Error *error) {
     TRY(copy_block(&to->icc, &from->icc, error));
     TRY(copy_block(&to->exif, &from->exif, error));
     TRY(copy_block(&to->xmp, &from->xmp, error));
+    TRY(copy_block(&to->iptc, &from->iptc, error));
+    TRY(copy_block(&to->texts, &from->texts, error));
     return copy_block(&to->tags, &from->tags, error);
 }
 
 void metadata_drop_descriptions(Metadata *metadata) {
     bytes_free(&metadata->exif);
     bytes_free(&metadata->xmp);
+    bytes_free(&metadata->iptc);
+    bytes_free(&metadata->texts);
 }
 
 void metadata_drop_blocks(Metadata *metadata) {

@@ -28,7 +28,9 @@ typedef struct {
     Bytes icc;  /* the colour profile */
     Bytes exif; /* from its TIFF header on, without a container's label */
     Bytes xmp;
-    Bytes tags; /* a TIFF's ImageJ, OME and GeoTIFF tags, in a form that only the TIFF code reads */
+    Bytes iptc;  /* its fields, without Photoshop's wrapping */
+    Bytes texts; /* comments and a PNG's named texts, as formats/metadata/texts.h lists them */
+    Bytes tags;  /* a TIFF's ImageJ, OME and GeoTIFF tags, in a form that only the TIFF code reads */
     double x_dpi, y_dpi;
     ResolutionUnit unit;
     int orientation; /* as in EXIF */

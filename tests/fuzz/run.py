@@ -16,6 +16,7 @@ from PIL import Image
 TARGETS = Path(__file__).resolve().parent
 PHOTO = TARGETS.parents[1] / "samples" / "astronaut.ppm"
 XMP = b'<rdf:RDF><rdf:Description e:GPSLatitude="1" a:b="&lt;"><dc:rights>Mine</dc:rights></rdf:Description></rdf:RDF>'
+IPTC_RESOURCE = b"8BIM\4\4\0\0\0\0\0\x10" + b"\x1c\2\x78\0\2hi" + b"\x1c\2\x74\x80\2\0\2me"
 
 
 def by_magick(*kinds):
@@ -106,7 +107,7 @@ def seeds(build):
         ],
         "jpeg": jpegs,
         "txt": [b"3 -1\r\n+9223372036854775807", "1 2".encode("utf-16")],
-        "exif": [exif("<"), exif(">"), XMP],
+        "exif": [exif("<"), exif(">"), XMP, IPTC_RESOURCE],
         "words": help_examples(build / "gpuimg"),
         "magick": magick_commands(build / "gpuimg"),
     }

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from imagemagick import Pair
 
 BUILD = Path(os.environ.get("BUILD", Path(__file__).parents[2] / "build")).resolve()
 # No command leaves a server behind, unless its test asks for one.
@@ -115,3 +116,8 @@ def on_device():
 @pytest.fixture(params=["cpu", "gpu"])
 def gpuimg(request, on_device):
     return on_device(request.param)
+
+
+@pytest.fixture
+def pair(cpu):
+    return Pair(cpu)

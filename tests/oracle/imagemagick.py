@@ -81,9 +81,13 @@ class Pair:
     def __init__(self, gpuimg):
         self.gpuimg = gpuimg
         make_pictures(Path("pictures"))
-        self.originals = contents(Path("pictures"))
+        self.note_originals()
         # conda-forge's build has no default font, and montage needs one even without labels.
         Path("type.xml").write_text(f'<typemap><type name="Helvetica" family="Helvetica" glyphs="{FONT}"/></typemap>')
+
+    def note_originals(self):
+        """Call it after changing the pictures, or they count as results."""
+        self.originals = contents(Path("pictures"))
 
     def run_side(self, side, words):
         shutil.rmtree(side, ignore_errors=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from imagemagick import EXACT, LOOSE, MAGICK, NEAR, Pair, needs_imagemagick, contents
+from imagemagick import EXACT, LOOSE, MAGICK, NEAR, needs_imagemagick
 from PIL import Image
 
 pytestmark = needs_imagemagick
@@ -171,11 +171,6 @@ LOSSY_COMMANDS = [
 ]
 
 
-@pytest.fixture
-def pair(cpu):
-    return Pair(cpu)
-
-
 @pytest.mark.parametrize("subject", EXACT_COMMANDS)
 def test_results_equal_imagemagick(pair, subject):
     pair.check(EXACT_COMMANDS[subject], EXACT)
@@ -275,7 +270,7 @@ def test_a_tiff_is_compressed_as_jpeg(pair, source):
 
 def test_profiles_are_converted_only_on_request(pair, cpu):
     cpu("profile", "p3", "pictures/tall.png", "pictures/p3.png")
-    pair.originals = contents(Path("pictures"))
+    pair.note_originals()
     commands = [
         "wide.png p3.png -composite out/a.png",
         "p3.png wide.png -geometry +9+9 -composite out/a.png",
@@ -311,7 +306,7 @@ def pair_with_scans(pair):
     }
     for name, words in recipes.items():
         subprocess.run([MAGICK, *words.split(), name], cwd="pictures", check=True)
-    pair.originals = contents(Path("pictures"))
+    pair.note_originals()
     return pair
 
 

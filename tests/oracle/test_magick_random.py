@@ -4,7 +4,7 @@ import os
 import random
 
 import pytest
-from imagemagick import EXACT, NEAR, Pair, needs_imagemagick
+from imagemagick import EXACT, NEAR, needs_imagemagick
 
 pytestmark = needs_imagemagick
 TRIALS = int(os.environ.get("MAGICK_TRIALS", 12))
@@ -174,7 +174,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_random_commands_equal_imagemagick(cpu, kind):
+def test_random_commands_equal_imagemagick(pair, kind):
     least_psnr, make = KINDS[kind]
     dice = Dice(kind)
-    Pair(cpu).check([make(dice) for _ in range(TRIALS)], least_psnr)
+    pair.check([make(dice) for _ in range(TRIALS)], least_psnr)

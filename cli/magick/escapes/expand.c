@@ -30,8 +30,10 @@ static Status print_property(Subject *subject, char letter, const char *name, By
 }
 
 static Status print_named(Subject *subject, const char *name, Bytes *out, Error *error) {
-    static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:", fx[] = "fx:";
+    static const char exif[] = "exif:", pixel[] = "pixel:", hex[] = "hex:", fx[] = "fx:", iptc[] = "iptc:";
     if (strncasecmp(name, fx, strlen(fx)) == 0) return print_formula(subject, name + strlen(fx), out, error);
+    if (strncasecmp(name, iptc, strlen(iptc)) == 0)
+        return print_iptc_field(subject, name + strlen(iptc), out, error);
     bool in_hex = strncasecmp(name, hex, strlen(hex)) == 0;
     if (in_hex || strncasecmp(name, pixel, strlen(pixel)) == 0)
         return print_pixel(subject, strchr(name, ':') + 1, in_hex, out, error);

@@ -6,6 +6,7 @@
 
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
+#include "cli/show/messages.h"
 #include "formats/table.h"
 #include "ops/color/conform.h"
 #include "ops/color/depth.h"
@@ -81,6 +82,7 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     if (encoding->format->is_srgb || left_out & CHUNK_PROFILE) bytes_free(&metadata->icc);
     if (left_out & CHUNK_EXIF) bytes_free(&metadata->exif), metadata->orientation = 0;
     if (left_out & CHUNK_XMP) bytes_free(&metadata->xmp);
+    if (left_out & CHUNK_TEXT) bytes_free(&metadata->texts);
     if (left_out & CHUNK_DENSITY) metadata->x_dpi = metadata->y_dpi = 0;
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
     if (is_format(encoding, "png") && metadata->unit == STATED_AS_USUAL) {
@@ -183,6 +185,9 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
 
 Status encode_images(Session *session, ImageList alike, const Encoding *encoding, Naming naming,
                      const char *name, Error *error) {
+    if (alike.at->was_commented && !(encoding->format->holds_metadata & KEEP_TEXT) &&
+        !encoding->style->is_quiet)
+        print_warning(encoding->format->name, "the comment is dropped: gpuimg writes one only in JPEG and PNG");
     OptionTexts texts;
     Target target = {naming, name, .options = options_for(encoding, &texts), .is_literal = true,
                      .format = encoding->format};

@@ -1,7 +1,9 @@
 #include "cli/magick/images/evaluate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "cli/magick/images/comment.h"
 #include "cli/magick/images/early_resize.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/steps.h"
@@ -37,10 +39,11 @@ Status perform(Session *session, const Action *action, Error *error) {
     return STATUS_OK;
 }
 
-/* Each file has its own copy of a jpeg:size. */
+/* Each image has its own copy of a jpeg:size and of a comment. */
 static bool same_action(const Action *a, const Action *b) {
-    return a == b ||
-           (a->plan == plan_size_hint && b->plan == plan_size_hint && a->style.revision == b->style.revision);
+    if (a->plan != b->plan) return false;
+    if (a->plan == plan_size_hint) return a->style.revision == b->style.revision;
+    return a->plan == plan_comment ? strcmp(a->text, b->text) == 0 : a == b;
 }
 
 bool need_same_work(const ListedImage *a, const ListedImage *b) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/magick/escapes/expand.h"
+#include "cli/magick/images/comment.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/store.h"
@@ -97,6 +98,7 @@ static Status add_input(Session *session, ListedImage image, const Action *actio
         strcmp(image.source->format_name, "jpeg") == 0)
         TRY(add_made_action(session, &image, (Action){.plan = plan_size_hint, .style = *style}, error));
     if (style->label) TRY(expand_for_image(session, &image, style->label, style, &image.label, error));
+    if (style->comment) TRY(set_comment(session, &image, style->comment, style, error));
     Action selection = resampling_action(action, geometry, RESAMPLE_RESIZE);
     if (geometry->has_offset) {
         selection.plan = plan_crop_action;

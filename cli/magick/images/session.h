@@ -64,7 +64,7 @@ typedef struct {
     const Geometry *placement; /* for -composite, or NULL */
     bool is_indexed;           /* its colours are those of a palette, which a PNG keeps */
     bool is_bitmap;            /* its file had one bit a pixel, and that is still enough */
-    bool was_made_gray, was_converted;
+    bool was_made_gray, was_converted, was_commented;
 } ListedImage;
 
 /* Its pixels are sRGB from the start, but a script takes them for CMYK until it has converted them. */

@@ -7,10 +7,11 @@
 
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/escapes/header.h"
+#include "cli/magick/images/comment.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/read.h"
 #include "cli/magick/words/settings.h"
-#include "cli/show/messages.h"
+#include "formats/metadata/texts.h"
 #include "ops/color/icc/standard.h"
 #include "ops/engine/planner.h"
 
@@ -36,6 +37,7 @@ static bool is_listed(const char *patterns, const char *name, const char *other_
 static Status plan_removal(Plan *plan, const Action *action, Error *error) {
     if (is_listed(action->text, "icc", "icm")) bytes_free(&plan->metadata.icc);
     if (is_listed(action->text, "exif", "app1")) bytes_free(&plan->metadata.exif);
+    if (is_listed(action->text, "iptc", "iptc")) bytes_free(&plan->metadata.iptc);
     if (is_listed(action->text, "xmp", "xmp")) bytes_free(&plan->metadata.xmp);
     return STATUS_OK;
 }
@@ -84,8 +86,10 @@ static Status set_text(Session *session, const Action *action, Error *error) {
     return STATUS_OK;
 }
 
-static Status warn_of_comment(Session *session, const Action *action, Error *error) {
-    if (action->text[0] && !action->style.is_quiet) print_warning(action->name, "gpuimg writes no comments");
+static Status set_comments(Session *session, const Action *action, Error *error) {
+    ImageList list = current_list(session);
+    for (ListedImage *image = list.at; image < list.at + list.count; image++)
+        TRY(set_comment(session, image, action->text, &action->style, error));
     return STATUS_OK;
 }
 
@@ -97,33 +101,38 @@ static Status parse_set_value(const Option *option, const char *text, void *fiel
         return parse_delay(option, text, &action->count, error);
     }
     if (strcasecmp(action->key, "comment") == 0)
-        action->perform = warn_of_comment;
+        action->perform = set_comments;
     else if (strcasecmp(action->key, "label") != 0 && strncasecmp(action->key, NAME_KEY, strlen(NAME_KEY)) != 0)
         return FAIL_USAGE(error, "gpuimg does not support the key '%s'", show_name(action->key).text);
     return parse_pattern(option, text, &action->text, error);
 }
 
-static Status check_never_written(const Action *action, Error *error) {
+static Status check_unset_key(const Action *action, Error *error) {
     if (is_listed("comment,date:*,thumb::*,software", action->key, "")) return STATUS_OK;
     return FAIL_USAGE(error, "gpuimg does not support this key");
 }
 
+static Status plan_unset(Plan *plan, const Action *action, Error *error) {
+    texts_remove(&plan->metadata.texts, action->key);
+    return bytes_status(&plan->metadata.texts, error);
+}
+
 static const Word words[] = {
     {"-strip", .plan = plan_strip, .effect = SETS_METADATA,
-     .help = "Removes the colour profile, without converting, and EXIF and XMP data."},
+     .help = "Removes the colour profile, without converting, EXIF, XMP and IPTC data, and all text."},
     {"-profile", "FILE", parse_profile, .perform = add_profile, .plan = plan_profile, .effect = MAPS_COLORS,
      .help = "Converts from the embedded ICC profile, if there is one, and embeds this one. A CMYK profile "
              "only serves to read a CMYK file that has none."},
     {"+profile", "PATTERNS", parse_text, ARGUMENT(text), .plan = plan_removal, .effect = SETS_METADATA,
-     .help = "Removes those of icc, exif and xmp that match, as in `'!icc,*'`."},
+     .help = "Removes those of icc, exif, iptc and xmp that match, as in `'!icc,*'`."},
     {"-orient", "NAME", parse_choice, ARGUMENT(choice), .choices = orientation_names, .plan = plan_orient,
      .effect = MOVES_PIXELS, .help = "Changes the record, and not the pixels."},
     {"-set", "KEY", parse_text, ARGUMENT(key), .second_value = "VALUE", .parse_second = parse_set_value,
      .perform = set_text, .effect = SETS_METADATA,
-     .help =
-         "`delay`, `label`, or `filename:KEY` for an output's name. A `comment` is dropped with a warning."},
-    {"+set", "KEY", parse_text, ARGUMENT(key), .check = check_never_written,
-     .help = "`comment`, `software`, `date:*` or `Thumb::*`, which are never written."},
+     .help = "`delay`, `label`, `comment`, or `filename:KEY` for an output's name."},
+    {"+set", "KEY", parse_text, ARGUMENT(key), .check = check_unset_key, .plan = plan_unset,
+     .effect = SETS_METADATA,
+     .help = "Removes `comment` or `software`. `date:*` and `Thumb::*` are never written."},
     {0},
 };
 

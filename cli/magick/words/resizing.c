@@ -71,7 +71,7 @@ static const Word words[] = {
     {"-resize", RESAMPLES(RESAMPLE_RESIZE), .check = check_support,
      .help = "With Lanczos, or Mitchell to enlarge and for an image with alpha or a palette."},
     {"-thumbnail", RESAMPLES(RESAMPLE_THUMBNAIL), .check = check_support, .perform = make_thumbnails,
-     .help = "With Lanczos. It also removes EXIF and XMP data, and the virtual canvas."},
+     .help = "With Lanczos. It also removes EXIF, XMP and IPTC data, all text, and the virtual canvas."},
     {"-scale", RESAMPLES(RESAMPLE_SCALE), .help = "By averaging the pixels that are covered."},
     {"-sample", RESAMPLES(RESAMPLE_SAMPLE), .help = "By picking pixels."},
     {"-geometry", RESAMPLES(RESAMPLE_RESIZE), .role = ROLE_EARLY_OPERATOR, .check = check_support,

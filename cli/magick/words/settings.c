@@ -182,6 +182,8 @@ static const Word files[] = {
      .choices = NAMES("None", "Background", "Previous", "1", "2", "3"),
      .help = "No effect, since each frame is always shown by itself."},
     {"+map", .help = "No effect: a GIF's palettes are gpuimg's."},
+    {"-comment", "PATTERN", parse_pattern, SETTING(comment), .help = "Of the images that follow."},
+    {"+comment", NULL, parse_nothing, SETTING(comment), .implied = ""},
     {"-scene", "N", parse_integer, SETTING(first_scene), 0, INT32_MAX,
      .help = "The number of the first output."},
     {"-loop", "N", parse_integer, SETTING(loop), 0, MAX_PLAYS, .help = "0 is for ever."},

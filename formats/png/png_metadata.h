@@ -1,0 +1,23 @@
+/* Reads what a PNG says besides its pixels. */
+#pragma once
+
+#include <png.h>
+
+#include "formats/core/decoder.h"
+
+/* Metadata may follow the pixels, though a result's header needs it before them. */
+typedef struct {
+    Bytes text_chunks; /* whole, for libpng to read as if they came first */
+    Bytes exif;
+} LateMetadata;
+
+/* With the input at the first IDAT, looks through the rest of the PNG, and uses none of it up. It finds nothing
+ * in a pipe. */
+void png_find_late_metadata(Input *input, LateMetadata *late);
+
+/* Called between chunks. A small file can hold gigabytes of compressed text, so libpng is made to pass over the
+ * rest once it holds enough. */
+void png_limit_text(png_structp png, png_infop info);
+
+/* Fills in the metadata from the chunks that libpng has read. */
+void png_take_metadata(png_structp png, png_infop info, const LateMetadata *late, Metadata *metadata);
