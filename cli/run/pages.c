@@ -60,14 +60,16 @@ static Status decode(Job *job, Input *input, Decoder **decoder, Error *error) {
     if (strcmp(job->input.path, "-") == 0 && isatty(input->fd))
         return FAIL_USAGE(error,
                           "will not wait for an image from a terminal; name an input file or pipe one in");
+    const Reading *reading = &node_at(job, job->root)->reading;
     DecodeLimits limits = {.max_pixels = settings->max_pixels,
                            .trust_size = settings->max_pixels_given,
                            .allow_text = takes_text(job),
                            .strict = settings->strict,
                            .stack = settings->stack,
                            .indices = settings->indices,
+                           .like_magick = reading->like_magick,
                            .threads = job->budget ? 1 : job->lane->on_cpu.threads,
-                           .ink_profile = node_at(job, job->root)->reading.ink_profile};
+                           .ink_profile = reading->ink_profile};
     if (input->seekable && has_node(job, shows_page_count))
         job->page_count = count_pages(job->input.path, limits);
     TRY(decoder_open(input, limits, decoder, error));

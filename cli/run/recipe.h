@@ -28,8 +28,9 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL for each of the command's inputs */
     Pages pages;
-    bool turns_upright;       /* as the file's orientation says */
-    const Bytes *ink_profile; /* as in DecodeLimits */
+    bool turns_upright; /* as the file's orientation says */
+    bool like_magick;   /* this and the next as in DecodeLimits */
+    const Bytes *ink_profile;
 } Reading;
 
 typedef enum { NODE_READ, NODE_OP, NODE_KEEP, NODE_WRITE } NodeKind;

@@ -14,6 +14,7 @@ typedef struct {
     bool strict;              /* a warning about the file is an error */
     bool stack;               /* the first axis of an npy array counts images */
     bool indices;             /* a palette image gives its indices, as gray */
+    bool like_magick;         /* an icon gives all of its pictures, and a PNG its virtual canvas */
     int threads;              /* that a decoder may keep busy; 0 means 1 */
     const Bytes *ink_profile; /* a CMYK profile for a CMYK image that has none, or NULL */
 } DecodeLimits;

@@ -1,4 +1,4 @@
-/* The picture is the largest entry, and of those the one with the most colours. */
+/* The picture is the largest entry, and of those the one with the most colours, unless all are asked for. */
 #include <string.h>
 
 #include "formats/core/canvas.h"
@@ -8,6 +8,7 @@
 typedef struct {
     CanvasDecoder canvas;
     FileView entry;
+    int64_t entry_count;
     /* For a PNG file: */
     Input png_input;
     Decoder *png;
@@ -25,14 +26,17 @@ static bool recognise(Input *input) {
 }
 
 static Status choose_entry(IcoDecoder *decoder, FileView file, Error *error) {
-    int64_t best = -1;
-    decoder->canvas.base.hides_images = number_in(file, ICO_COUNT_AT, 2, false) > 1;
-    for (int64_t i = 0; i < number_in(file, ICO_COUNT_AT, 2, false); i++) {
+    Decoder *base = &decoder->canvas.base;
+    bool in_turn = base->limits.like_magick;
+    decoder->entry_count = number_in(file, ICO_COUNT_AT, 2, false);
+    base->hides_images = decoder->entry_count > 1 && !in_turn;
+    int64_t end = in_turn ? base->images_found : decoder->entry_count;
+    for (int64_t i = base->images_found - 1, best = -1; i < end; i++) {
         int64_t at = ICO_HEADER_SIZE + i * ICO_ENTRY_SIZE;
         int64_t size = number_in(file, at + ICO_SIZE_AT, 4, false),
                 offset = number_in(file, at + ICO_OFFSET_AT, 4, false);
         if (at + ICO_ENTRY_SIZE > file.size || offset + size > file.size)
-            return input_truncated(decoder->canvas.base.input, "the icon", error);
+            return input_truncated(base->input, "the icon", error);
         int64_t width = file.data[at] ? file.data[at] : ICO_MAX_SIDE,
                 height = file.data[at + 1] ? file.data[at + 1] : ICO_MAX_SIDE;
         int64_t rank = width * height << 16 | number_in(file, at + ICO_BITS_AT, 2, false);
@@ -56,7 +60,8 @@ static Status open_png(IcoDecoder *decoder, Error *error) {
     bool found = false;
     TRY(decoder_open_as(&png_reader, &decoder->png_input, base->limits, &decoder->png, error));
     TRY(decoder_next_image(decoder->png, &found, error));
-    base->rows = (RowReader){.shape = decoder->png->rows.shape, .read = read_png_rows};
+    base->rows = (RowReader){.read = read_png_rows};
+    TRY(decoder_set_compressed_shape(base, decoder->png->rows.shape, error));
     base->held_bytes = decoder->png->held_bytes;
     return metadata_copy(&base->metadata, &decoder->png->metadata, error);
 }
@@ -127,7 +132,7 @@ static Status open_bitmap(IcoDecoder *decoder, Error *error) {
         return FAIL(error, "damaged icon: its picture is neither a PNG file nor an uncompressed bitmap");
     Shape shape =
         picture_shape(number_in(entry, WIDTH_AT, 4, false), number_in(entry, HEIGHT_AT, 4, false) / 2, 4, 255);
-    TRY(decoder_set_shape(base, shape, error));
+    TRY(decoder_set_compressed_shape(base, shape, error)); /* entries may share their pixels */
     decoder->palette_size = number_in(entry, PALETTE_SIZE_AT, 4, false);
     if (decoder->palette_size == 0 && bits <= 8) decoder->palette_size = 1 << bits;
     decoder->colors_at = decoder->palette_at + 4 * decoder->palette_size;
@@ -147,16 +152,24 @@ static Status open_image(Decoder *base, Error *error) {
     return is_png ? open_png(decoder, error) : open_bitmap(decoder, error);
 }
 
-static void close_decoder(Decoder *base) {
+static void close_entry(Decoder *base) {
     IcoDecoder *decoder = (IcoDecoder *)base;
     decoder_close(decoder->png);
     input_close(&decoder->png_input);
+    decoder->png = NULL;
+}
+
+static Status advance(Decoder *base, bool *found, Error *error) {
+    close_entry(base);
+    *found = base->limits.like_magick && base->images_found < ((IcoDecoder *)base)->entry_count;
+    return STATUS_OK;
 }
 
 const ReadFormat ico_reader = {
     .name = "ico",
     .state_size = sizeof(IcoDecoder),
     .recognise = recognise,
+    .advance = advance,
     .open_image = open_image,
-    .close = close_decoder,
+    .close = close_entry,
 };

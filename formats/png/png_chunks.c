@@ -59,6 +59,18 @@ static void append_metadata(Bytes *out, const Metadata *metadata) {
         append_text(out, text, strlen(text.value));
 }
 
+/* ImageMagick's own chunk, for an image that does not just fill its virtual canvas. */
+static void append_page(Bytes *out, Rectangle page, const Shape *shape) {
+    if (page.at.x == 0 && page.at.y == 0 && (page.size.width == 0 || page.size.width == shape->width) &&
+        (page.size.height == 0 || page.size.height == shape->height))
+        return;
+    const int64_t numbers[] = {page.size.width, page.size.height, page.at.x, page.at.y};
+    uint8_t data[COUNT_OF(numbers)][4];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        store_number(data[i], 4, true, (uint32_t)numbers[i]);
+    png_append_chunk(out, "caNv", data, sizeof data);
+}
+
 static void append_palette(Bytes *out, const Palette *palette) {
     uint8_t colors[MAX_PALETTE_COLORS][3] = {{0}}, alphas[MAX_PALETTE_COLORS];
     size_t alpha_count = 0;
@@ -83,5 +95,7 @@ void png_append_header(Bytes *out, const PngLayout *layout, const Palette *palet
     bytes_append(out, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
     png_append_chunk(out, "IHDR", header, sizeof header);
     append_metadata(out, metadata);
+    if (metadata->has_page && !metadata->leaves_page_unwritten)
+        append_page(out, metadata->page, &layout->shape);
     if (palette->count > 0) append_palette(out, palette);
 }

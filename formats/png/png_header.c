@@ -116,7 +116,10 @@ static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     png_set_read_fn(png, reading, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+    bool wants_page = reading->decoder->limits.like_magick;
+    if (wants_page) png_ask_for_page(png);
     png_read_info(png, info);
+    if (wants_page) png_take_page(png, info, &reading->decoder->metadata);
     describe(png, info, reading->decoder->limits.indices, reading->header);
     png_take_metadata(png, info, &reading->late, &reading->decoder->metadata);
     if (reading->decoder->hides_images)

@@ -74,3 +74,26 @@ void png_take_metadata(png_structp png, png_infop info, const LateMetadata *late
     for (int i = 0, count = png_get_text(png, info, &texts, NULL); i < count; i++)
         take_text(&texts[i], metadata);
 }
+
+void png_ask_for_page(png_structp png) {
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "caNv\0vpAg", 2);
+}
+
+static int64_t length_at(const png_unknown_chunk *chunk, int index) {
+    FileView data = {chunk->data, (int64_t)chunk->size};
+    return clamp64((int32_t)number_in(data, 4 * (int64_t)index, 4, true), index < 2 ? 0 : -MAX_SIDE, MAX_SIDE);
+}
+
+/* caNv holds a size and an offset. Older files have the size in vpAg, and the offset in the standard oFFs. */
+void png_take_page(png_structp png, png_infop info, Metadata *metadata) {
+    Rectangle *page = &metadata->page;
+    *page = (Rectangle){{png_get_image_width(png, info), png_get_image_height(png, info)},
+                        {clamp64(png_get_x_offset_pixels(png, info), -MAX_SIDE, MAX_SIDE),
+                         clamp64(png_get_y_offset_pixels(png, info), -MAX_SIDE, MAX_SIDE)}};
+    metadata->has_page = true;
+    png_unknown_chunkp chunks = NULL;
+    for (int i = 0, count = png_get_unknown_chunks(png, info, &chunks); i < count; i++) {
+        page->size = (Size){length_at(&chunks[i], 0), length_at(&chunks[i], 1)};
+        if (chunks[i].name[0] == 'c') page->at = (Offset){length_at(&chunks[i], 2), length_at(&chunks[i], 3)};
+    }
+}

@@ -19,5 +19,9 @@ void png_find_late_metadata(Input *input, LateMetadata *late);
  * rest once it holds enough. */
 void png_limit_text(png_structp png, png_infop info);
 
-/* Fills in the metadata from the chunks that libpng has read. */
+/* ImageMagick's virtual canvas is in chunks of its own. The first call comes before libpng reads any. */
+void png_ask_for_page(png_structp png);
+void png_take_page(png_structp png, png_infop info, Metadata *metadata);
+
+/* Fills in the other metadata from the chunks that libpng has read. */
 void png_take_metadata(png_structp png, png_infop info, const LateMetadata *late, Metadata *metadata);

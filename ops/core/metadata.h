@@ -40,7 +40,7 @@ typedef struct {
     Edit edit;
     int palette_size; /* of the file; a gray PNG counts its levels. 0 for none. */
     /* For ImageMagick's words: the virtual canvas, and the image's place on it. */
-    bool has_page;
+    bool has_page, leaves_page_unwritten;
     Rectangle page;
     uint32_t maxval_before_linear; /* not 0 while the samples are in linear light */
     uint32_t maxval_before_fit;    /* once the picture has been fitted to its output's format */

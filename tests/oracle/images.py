@@ -1,7 +1,9 @@
 """Test images as NumPy arrays of (height, width, channels), and the ways to and from gpuimg and ImageMagick."""
 
 import re
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -103,3 +105,7 @@ def make(*names):
 
 def tree(folder):
     return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def png_chunk(name, data=b""):
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))

@@ -1,14 +1,13 @@
 """IPTC data, comments and PNG's texts."""
 
 import json
-import struct
 import subprocess
 import zlib
 from pathlib import Path
 
 import pytest
 from imagemagick import EXACT, MAGICK, needs_imagemagick
-from images import photo
+from images import photo, png_chunk
 from PIL import Image, IptcImagePlugin, PngImagePlugin
 
 FIELDS = {"Caption-Abstract": "Zoë at sea", "City": "Oslo", "By-line": "Zoë", "CopyrightNotice": "Mine"}
@@ -26,10 +25,6 @@ def captioned(name, *more):
 def iptc_of(name):
     found = json.loads(subprocess.check_output(["exiftool", "-j", "-IPTC:all", name]))[0]
     return {field: found[field] for field in [*FIELDS, "ImageOrientation"] if field in found}
-
-
-def chunk(kind, data):
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def png_ending_with(name, chunks):
@@ -89,14 +84,14 @@ def test_png_texts_are_kept_without_those_about_the_old_file(cpu):
 
 
 def test_texts_after_the_pixels_are_kept_unless_they_are_damaged(cpu):
-    damaged = chunk(b"tEXt", b"Source\0x")[:-1] + b"?"
-    late = chunk(b"tEXt", b"Title\0one") + damaged + chunk(b"zTXt", b"Author\0\0" + zlib.compress(b"two"))
+    damaged = png_chunk(b"tEXt", b"Source\0x")[:-1] + b"?"
+    late = png_chunk(b"tEXt", b"Title\0one") + damaged + png_chunk(b"zTXt", b"Author\0\0" + zlib.compress(b"two"))
     cpu("convert", "--keep", "text", png_ending_with("in.png", late), "out.png")
     assert Image.open("out.png").text == {"Title": "one", "Author": "two"}
 
 
 def test_a_flood_of_compressed_text_is_not_all_read(cpu):
-    flood = chunk(b"zTXt", b"Title\0\0" + zlib.compress(b"a" * 5_000_000)) * 500
+    flood = png_chunk(b"zTXt", b"Title\0\0" + zlib.compress(b"a" * 5_000_000)) * 500
     cpu("convert", "--keep", "text", png_ending_with("in.png", flood), "out.png")
     assert 5_000_000 < Path("out.png").stat().st_size < 16_000_000
 

@@ -2,12 +2,14 @@
 
 import re
 import shlex
+import struct
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from imagemagick import EXACT, LOOSE, MAGICK, NEAR, needs_imagemagick
+from images import png_chunk
 from PIL import Image
 
 pytestmark = needs_imagemagick
@@ -224,6 +226,11 @@ def assert_same_record(pair, command, escapes):
         ("wide.png -define bmp:format=bmp3 out/a.bmp", "%m"),
         ("wide.png -compress RLE out/a.tif", "%C"),
         ("wide.png -depth 16 out/a.tif", "%z"),
+        ("framed.png -trim out/a.png", "%g"),
+        ("wide.png -crop 30x20+0+0 out/a.png", "%g"),
+        ("wide.png -repage 0x0-4+3 out/a.png", "%g"),
+        ("wide.png -strip -crop 30x20+5+7 out/a.png", "%g"),
+        ("wide.png -crop 30x20+5+7 -define png:exclude-chunk=caNv out/a.png", "%g"),
     ],
 )
 def test_files_record_the_same_settings(pair, command, escapes):
@@ -296,9 +303,11 @@ def test_profiles_are_converted_only_on_request(pair, cpu):
 
 @pytest.fixture
 def pair_with_scans(pair):
-    """There are files in the forms that scanners and presses make, too."""
+    """There are files in the forms that scanners, presses and earlier commands make, too."""
     recipes = {
         "fax.tif": "gray.png -threshold 50% -depth 1 -compress Group4 -units PixelsPerCentimeter -density 80",
+        "tile.png": "wide.png -crop 30x20+5+7",
+        "sizes.ico": "logo.png -define icon:auto-resize=32,256,16",
         "pages.tif": "wide.png gray.png -compress LZW",
         "bits.png": "gray.png -threshold 50% -units PixelsPerInch -density 300",
         "press.jpg": "photo.jpg -colorspace CMYK",
@@ -322,6 +331,28 @@ def test_escapes_tell_how_a_file_is_stored(pair_with_scans):
     pair_with_scans.check(commands, EXACT)
     ours, theirs = both(pair_with_scans, "identify fax.tif pages.tif press.jpg anim.gif[0] anim.gif[2]")
     assert ours.stdout == re.sub(r"[\d.]+u [\d:.]+", "0.000u 0:00.000", theirs.stdout)
+
+
+def test_a_png_returns_to_its_place_on_the_virtual_canvas(pair_with_scans):
+    endings = "-flatten out/a.png", "-crop 9x9+8+8 out/a.png", "-resize 50% -print %g null:"
+    pair_with_scans.check([f"tile.png {ending}" for ending in endings], EXACT)
+
+
+def test_a_virtual_canvas_in_the_older_chunks(pair):
+    chunks = png_chunk(b"oFFs", struct.pack(">iiB", -3, 4, 0)) + png_chunk(b"vpAg", struct.pack(">iiB", 300, 400, 0))
+    data, after_header = Path("pictures/wide.png").read_bytes(), 33
+    Path("pictures/old.png").write_bytes(data[:after_header] + chunks + data[after_header:])
+    assert [done.stdout for done in both(pair, "identify -format %g old.png")] == ["300x400-3+4"] * 2
+
+
+def test_the_native_commands_write_no_virtual_canvas(pair_with_scans, cpu):
+    cpu("enlarge", 2, "--keep", "all", "pictures/tile.png", "out.png")
+    assert b"caNv" in Path("pictures/tile.png").read_bytes() and b"caNv" not in Path("out.png").read_bytes()
+
+
+def test_an_icon_is_a_list_of_its_pictures(pair_with_scans):
+    commands = ["sizes.ico out/a.png", "sizes.ico[2] out/a.png", "identify -format '%s %w\\n' sizes.ico"]
+    pair_with_scans.check(commands, EXACT)
 
 
 def test_results_keep_the_form_of_their_input(pair_with_scans):

@@ -175,3 +175,8 @@ def test_a_link_acts_as_the_command_of_its_name(cpu):
 def test_the_manual_is_current(cpu):
     page = SAMPLES.parent / "docs" / "magick.md"
     assert page.read_bytes() == cpu("magick", "-help"), "run: gpuimg magick -help > docs/magick.md"
+
+
+def test_two_results_of_one_name_are_announced(cpu):
+    done = cpu.run(*"magick wide.png tall.png wide.png -set filename:f %t +adjoin out-%[filename:f].png".split())
+    assert done.returncode == 0 and done.stderr.count(b"replaces") == 1 and b"out-wide.png" in done.stderr

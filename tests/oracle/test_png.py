@@ -7,17 +7,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from images import all_from_pam, as_rgba16, assert_magick_agrees, assert_same, magick, noise, photo, read, to_pam
+from images import (
+    all_from_pam,
+    as_rgba16,
+    assert_magick_agrees,
+    assert_same,
+    magick,
+    noise,
+    photo,
+    png_chunk,
+    read,
+    to_pam,
+)
 from PIL import Image, ImageDraw
 
 GRIDS = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
 SAMPLES = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 KINDS = [(0, bits) for bits in (1, 2, 4, 8, 16)] + [(3, bits) for bits in (1, 2, 4, 8)]
 KINDS += [(kind, bits) for kind in (2, 4, 6) for bits in (8, 16)]
-
-
-def chunk(name, data=b""):
-    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
 
 
 def filtered(samples, bits):
@@ -35,9 +42,9 @@ def png(samples, kind=2, bits=8, interlaced=False, before=b"", after=b"", chunk_
     height, width, _ = samples.shape
     passes = [samples[y::down, x::across] for x, y, across, down in GRIDS] if interlaced else [samples]
     data = edit(zlib.compress(b"".join(filtered(each, bits) for each in passes if each.size)))
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, kind, 0, 0, interlaced))
-    chunks = b"".join(chunk(b"IDAT", data[at : at + chunk_size]) for at in range(0, len(data), chunk_size))
-    return b"\x89PNG\r\n\x1a\n" + header + before + chunk(b"IDAT") + chunks + after + chunk(b"IEND")
+    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, kind, 0, 0, interlaced))
+    chunks = b"".join(png_chunk(b"IDAT", data[at : at + chunk_size]) for at in range(0, len(data), chunk_size))
+    return b"\x89PNG\r\n\x1a\n" + header + before + png_chunk(b"IDAT") + chunks + after + png_chunk(b"IEND")
 
 
 def decoded(cpu, data):
@@ -53,10 +60,10 @@ def test_every_type_depth_filter_and_transparency(cpu, kind, bits):
         for has_key in [False, True] if kind < 4 else [False]:
             pixels, before = samples * (255 // top if bits < 8 else 1), b""
             if kind == 3:
-                pixels, before = palette[samples[..., 0], : 3 + has_key], chunk(b"PLTE", palette[:, :3].tobytes())
-                before += chunk(b"tRNS", palette[:, 3].tobytes()) * has_key
+                pixels, before = palette[samples[..., 0], : 3 + has_key], png_chunk(b"PLTE", palette[:, :3].tobytes())
+                before += png_chunk(b"tRNS", palette[:, 3].tobytes()) * has_key
             elif has_key:
-                before = chunk(b"tRNS", samples[0, 0].astype(">u2").tobytes())
+                before = png_chunk(b"tRNS", samples[0, 0].astype(">u2").tobytes())
                 pixels = np.dstack([pixels, (samples != samples[0, 0]).any(2) * max(top, 255)])
             files += [png(samples, kind, bits, interlaced, before) for interlaced in (False, True)]
             expected += [pixels, pixels]
@@ -74,7 +81,7 @@ def test_rows_carry_on_from_batch_to_batch(cpu, chunk_size, threads):
 
 @pytest.mark.parametrize("missing", [1, 9, 12, 20])
 def test_a_missing_end_is_a_warning(cpu, missing):
-    data = png(photo(9, 7), after=chunk(b"tEXt", b"Title\0A picture"))[:-missing]
+    data = png(photo(9, 7), after=png_chunk(b"tEXt", b"Title\0A picture"))[:-missing]
     done = cpu.run("convert", "--format", "pam", data=data)
     assert (done.returncode, done.stdout) == (0, to_pam(photo(9, 7)))
     assert b"end marker" in done.stderr

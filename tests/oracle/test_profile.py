@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from images import assert_close, assert_same, from_pam, noise, photo, transform
+from images import assert_close, assert_same, from_pam, noise, photo, transform, png_chunk
 from PIL import Image, ImageCms
 from profiles import ADOBE, PROPHOTO, SRGB, convert, gamma, srgb_curve
 from profiles import gray_profile, matrix_profile, profile, table_profile
@@ -23,16 +23,12 @@ PROFILES = {
 
 
 def save(path, pixels, icc):
-    def chunk(name, data):
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
-
     height, width, channels = pixels.shape
     header = struct.pack(">IIBB3x", width, height, 8 * pixels.itemsize, [0, 4, 2, 6][channels - 1])
     rows = b"".join(b"\0" + row.astype(pixels.dtype.newbyteorder(">")).tobytes() for row in pixels)
-    tag = chunk(b"iCCP", b"test\0\0" + zlib.compress(icc)) if icc else b""
-    Path(path).write_bytes(
-        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + tag + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
-    )
+    tag = png_chunk(b"iCCP", b"test\0\0" + zlib.compress(icc)) if icc else b""
+    chunks = png_chunk(b"IHDR", header) + tag + png_chunk(b"IDAT", zlib.compress(rows)) + png_chunk(b"IEND")
+    Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + chunks)
 
 
 def pixels_of(gpuimg, *words):

@@ -83,6 +83,7 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     if (left_out & CHUNK_EXIF) bytes_free(&metadata->exif), metadata->orientation = 0;
     if (left_out & CHUNK_XMP) bytes_free(&metadata->xmp);
     if (left_out & CHUNK_TEXT) bytes_free(&metadata->texts);
+    if (left_out & CHUNK_PAGE) metadata->leaves_page_unwritten = true;
     if (left_out & CHUNK_DENSITY) metadata->x_dpi = metadata->y_dpi = 0;
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
     if (is_format(encoding, "png") && metadata->unit == STATED_AS_USUAL) {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/magick/images/comment.h"
 #include "cli/magick/images/early_resize.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/magick/images/steps.h"
@@ -85,8 +84,9 @@ static Status add_origin(Recipe *recipe, ImageList alike, const EarlyResize *ear
     if (first->held)
         return add_step(recipe, (Step){&held_op, &(HeldRange){first->index, alike.count}, first->held},
                         (Color){0}, node, error);
-    TRY(recipe_add_read(
-        recipe, (Reading){NULL, {first->source->page, last->source->page}, early->turns_upright}, node, error));
+    Reading reading = {
+        NULL, {first->source->page, last->source->page}, early->turns_upright, .like_magick = true};
+    TRY(recipe_add_read(recipe, reading, node, error));
     return early->link_number ? add_step(recipe, (Step){&thumbnail_op, &early->params}, (Color){0}, node, error)
                               : STATUS_OK;
 }

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "cli/magick/escapes/expand.h"
-#include "cli/magick/images/comment.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
+#include "cli/magick/images/steps.h"
 #include "cli/magick/images/store.h"
 #include "cli/magick/values/indexes.h"
 #include "cli/run/files/template.h"
@@ -71,10 +71,9 @@ static Status read_headers(Session *session, Source source, int64_t most, Bytes 
     const Settings *settings = session->runner->settings;
     Input input;
     Decoder *decoder = NULL;
+    DecodeLimits limits = {settings->max_pixels, settings->max_pixels_given, .like_magick = true};
     Status status = input_open(&input, source.path, error);
-    if (status == STATUS_OK)
-        status = decoder_open(&input, (DecodeLimits){settings->max_pixels, settings->max_pixels_given},
-                              &decoder, error);
+    if (status == STATUS_OK) status = decoder_open(&input, limits, &decoder, error);
     if (status == STATUS_OK) status = list_pages(decoder, source, most, sources, error);
     decoder_close(decoder);
     input_close(&input);
@@ -84,6 +83,14 @@ static Status read_headers(Session *session, Source source, int64_t most, Bytes 
 Status plan_delay(Plan *plan, const Action *action, Error *error) {
     plan->metadata.timing = (FrameTiming){true, (int)action->count, plan->metadata.timing.plays};
     return STATUS_OK;
+}
+
+Status set_comment(Session *session, ListedImage *image, const char *pattern, const Style *style,
+                   Error *error) {
+    Action action = {.plan = plan_comment, .effect = SETS_METADATA};
+    TRY(expand_for_image(session, image, pattern, style, &action.text, error));
+    image->was_commented = action.text[0];
+    return add_made_action(session, image, action, error);
 }
 
 /* Adds the image with what the settings and the name's brackets say about reading it. */

@@ -1,5 +1,6 @@
 #include "cli/magick/images/session.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,8 +69,11 @@ void session_drop_pixels(Session *session) {
     bytes_free(&session->stored);
 }
 
+static void leave_alone(void *block) {}
+
 void session_clear(Session *session) {
     session_drop_pixels(session);
+    tdestroy(session->filled_in_names, leave_alone);
     for (size_t i = 0; i < session->blocks.size / sizeof(void *); i++)
         free(((void **)session->blocks.data)[i]);
     for (size_t i = 0; i < session->descriptors.size / sizeof(int); i++)

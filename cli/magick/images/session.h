@@ -83,6 +83,7 @@ struct Session {
     int depth;
     Bytes blocks, operands, descriptors; /* what the session owns */
     Bytes stored;                        /* the images of mpr:, which store.h keeps */
+    void *filled_in_names;               /* a search tree of the outputs that %[filename:KEY] has named */
     Inspector inspect;                   /* of the recipe that is running */
     void *inspected;
 };

@@ -1,7 +1,9 @@
 #include "cli/magick/images/steps.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "formats/metadata/texts.h"
 #include "ops/color/depth.h"
 #include "ops/combine/sheet.h"
 #include "ops/engine/planner.h"
@@ -59,6 +61,13 @@ const Op held_op = {.name = "magick",
                     .params_size = sizeof(HeldRange),
                     .count_frames = count_held,
                     .plan = plan_held};
+
+Status plan_comment(Plan *plan, const Action *action, Error *error) {
+    Bytes *texts = &plan->metadata.texts;
+    texts_remove(texts, COMMENT_NAME);
+    if (action->text[0]) texts_add(texts, (NamedText){COMMENT_NAME, action->text}, strlen(action->text));
+    return bytes_status(texts, error);
+}
 
 Rectangle page_of(const Metadata *metadata, Size image) {
     Rectangle page = metadata->page;

@@ -18,3 +18,6 @@ Rectangle page_of(const Metadata *metadata, Size image);
 
 /* Scales the virtual canvas as the image was scaled, from the size `before`. */
 void scale_page(Plan *plan, Size before);
+
+/* Makes the action's `text` the image's only comment. */
+Status plan_comment(Plan *plan, const Action *action, Error *error);

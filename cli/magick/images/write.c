@@ -1,6 +1,7 @@
 #include "cli/magick/images/write.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,6 +13,7 @@
 #include "cli/magick/images/naming.h"
 #include "cli/magick/images/steps.h"
 #include "cli/magick/images/store.h"
+#include "cli/show/messages.h"
 #include "formats/io/output.h"
 #include "formats/table.h"
 
@@ -74,6 +76,20 @@ static Status write_file(Session *session, ImageList list, const Action *action,
     return encode_images(session, list, &encoding, NAMED_BY_PATH, path, error);
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+/* Images from two folders easily get one name. ImageMagick lets the later one win, and says nothing. */
+static Status warn_of_namesake(Session *session, const Bytes *name, const Style *style, Error *error) {
+    char *copy = session_copy(session, name->data, name->size);
+    char **first = copy ? tsearch(copy, &session->filled_in_names, compare_names) : NULL;
+    if (!first) return FAIL_MEMORY(error);
+    if (*first != copy && !style->is_quiet)
+        print_warning(copy, "it replaces an earlier result of the same name");
+    return STATUS_OK;
+}
+
 /* The name's extension may have come from an escape too. */
 static Status write_by_notes(Session *session, ImageList list, const Action *action, const char *path,
                              Error *error) {
@@ -83,6 +99,7 @@ static Status write_by_notes(Session *session, ImageList list, const Action *act
     Status status = fill_in_notes(path, list.at, &name, error);
     const char *extension = status == STATUS_OK && !named.file.format ? extension_of((char *)name.data) : NULL;
     if (extension) status = choose_output_format(&named.file, extension, strlen(extension), error);
+    if (status == STATUS_OK) status = warn_of_namesake(session, &name, &action->style, error);
     if (status == STATUS_OK) status = write_file(session, list, &named, (char *)name.data, error);
     bytes_free(&name);
     return status;

@@ -77,15 +77,15 @@ static Status parse_bit_depth(const Option *option, const char *text, void *fiel
 /* Stores the chunks that a list names, or for the option's `min` of 1 those that it leaves out. */
 static Status parse_chunks(const Option *option, const char *text, void *field, Error *error) {
     /* gpuimg never writes the others. */
-    static const unsigned written[] = {ALL_CHUNKS, CHUNK_PROFILE, CHUNK_EXIF,
-                                       CHUNK_XMP,  CHUNK_DENSITY, CHUNK_TEXT};
+    static const unsigned written[] = {ALL_CHUNKS,    CHUNK_PROFILE, CHUNK_EXIF, CHUNK_XMP,
+                                       CHUNK_DENSITY, CHUNK_TEXT,    CHUNK_PAGE};
     unsigned listed = 0;
     for (; *text; text += strspn(text, ", ")) {
         char name[8];
         int length = (int)strcspn(text, ", "), index = 0;
         snprintf(name, sizeof name, "%.*s", length, text);
-        TRY(parse_choice(CHOICES("all", "iCCP", "eXIf", "iTXt", "pHYs", "tEXt", "none", "date", "time", "bKGD",
-                                 "cHRM", "gAMA", "sRGB", "zTXt", "zCCP", "caNv", "oFFs", "vpAg"),
+        TRY(parse_choice(CHOICES("all", "iCCP", "eXIf", "iTXt", "pHYs", "tEXt", "caNv", "none", "date", "time",
+                                 "bKGD", "cHRM", "gAMA", "sRGB", "zTXt", "zCCP", "oFFs", "vpAg"),
                          name, &index, error));
         if (index < (int)COUNT_OF(written)) listed |= written[index];
         text += length;
@@ -140,8 +140,9 @@ const Option define_keys[] = {
     {"png:format", 0, "NAME", parse_png_name, FIELD(png), .help = "png8, png24, png32, png48 or png64."},
     {"png:preserve-colormap", 0, "BOOL", parse_hint, .help = "No effect: a palette's order is gpuimg's."},
     {"png:exclude-chunk", 0, "LIST", parse_chunks, FIELD(png_left_out),
-     .help = "iCCP, eXIf, iTXt (XMP), pHYs, tEXt (all other text) or all. Dates, gamma and background are "
-             "never written."},
+     .help =
+         "iCCP, eXIf, iTXt (XMP), pHYs, tEXt (all other text), caNv or all. Dates, gamma and background are "
+         "never written."},
     {"png:exclude-chunks", 0, "LIST", parse_chunks, FIELD(png_left_out), .help = "The same."},
     {"png:include-chunk", 0, "LIST", parse_chunks, FIELD(png_left_out), 1, .help = "Only these, or none."},
     {"bmp:format", 0, "bmp3|bmp4", parse_bmp_version, FIELD(is_bmp3), .help = "The header's version."},

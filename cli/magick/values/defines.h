@@ -11,7 +11,15 @@ typedef struct {
 } PngKind;
 
 /* The chunks of a PNG that gpuimg can write besides the pixels. */
-enum { CHUNK_PROFILE = 1, CHUNK_EXIF = 2, CHUNK_XMP = 4, CHUNK_DENSITY = 8, CHUNK_TEXT = 16, ALL_CHUNKS = 31 };
+enum {
+    CHUNK_PROFILE = 1,
+    CHUNK_EXIF = 2,
+    CHUNK_XMP = 4,
+    CHUNK_DENSITY = 8,
+    CHUNK_TEXT = 16,
+    CHUNK_PAGE = 32,
+    ALL_CHUNKS = 63
+};
 
 typedef struct {
     bool optimizes_jpeg, is_bmp3, is_lossless_webp;

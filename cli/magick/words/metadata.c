@@ -7,7 +7,6 @@
 
 #include "cli/magick/escapes/expand.h"
 #include "cli/magick/escapes/header.h"
-#include "cli/magick/images/comment.h"
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/read.h"
 #include "cli/magick/words/settings.h"
@@ -17,6 +16,7 @@
 
 static Status plan_strip(Plan *plan, const Action *action, Error *error) {
     metadata_drop_blocks(&plan->metadata);
+    plan->metadata.leaves_page_unwritten = true;
     return STATUS_OK;
 }
 
@@ -119,7 +119,8 @@ static Status plan_unset(Plan *plan, const Action *action, Error *error) {
 
 static const Word words[] = {
     {"-strip", .plan = plan_strip, .effect = SETS_METADATA,
-     .help = "Removes the colour profile, without converting, EXIF, XMP and IPTC data, and all text."},
+     .help = "Removes the colour profile, without converting, EXIF, XMP and IPTC data, and all text. A PNG "
+             "then stores no virtual canvas."},
     {"-profile", "FILE", parse_profile, .perform = add_profile, .plan = plan_profile, .effect = MAPS_COLORS,
      .help = "Converts from the embedded ICC profile, if there is one, and embeds this one. A CMYK profile "
              "only serves to read a CMYK file that has none."},
