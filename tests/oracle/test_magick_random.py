@@ -58,6 +58,13 @@ class Dice(random.Random):
         size = self.pick(self.size(), self.size() + self.offset(), self.percent(), self.ratio(), self.ratio() + "#")
         return f"-background {self.color()} {self.gravity()} -extent '{size}'"
 
+    def on_a_canvas(self):
+        start = self.pick("framed.png -trim", "wide.png -crop 50x30+9+14", "wide.png -repage 200x150-7+11")
+        resizing = f"{self.pick('-resize', '-sample', '-scale', '-thumbnail')} {self.fit()}"
+        crop = f"{self.gravity()} -crop {self.size()}{self.offset(5)}"
+        others = "-border 3x5", "-rotate -33", "tall.png -append", "+repage ( logo.png -repage +60-4 ) -layers merge"
+        return f"{start} {self.pick(resizing, resizing, self.extent(), crop, self.pick(*others))}"
+
     def framing(self):
         margins = self.pick("3", "2x5", "0x4", "5%")
         return self.pick(
@@ -164,6 +171,7 @@ KINDS = {
         lambda d: f"{d.pick('wide.png', 'tall.png')} {d.choice(OVERLAYS)} {d.gravity()} "
         f"-geometry {d.pick('', '', d.size(50))}{d.offset(20)} -composite {SHOWN}",
     ),
+    "virtual canvas": (EXACT, lambda d: f"{d.on_a_canvas()} -format '%wx%h %g' info:"),
     "montage": (30, lambda d: f"montage {d.montage()} -depth 8 out/sheet.png"),
     "mogrify": (
         EXACT,

@@ -54,6 +54,7 @@ static CompareParams params_for(const Style *style) {
 
 static Status plan_differences(Plan *plan, const Action *action, Error *error) {
     CompareParams params = params_for(&action->style);
+    plan->metadata.page = (Rectangle){0};
     TRY(plan_add(plan, (Step){&diff_op, &params, action->overlay}, error));
     if (action->style.compose == BLEND_OVER) return STATUS_OK;
     /* Only the marks are left: red, and white for what was faded. */

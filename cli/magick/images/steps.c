@@ -84,7 +84,10 @@ void scale_page(Plan *plan, Size before) {
     Rectangle *page = &plan->metadata.page;
     double across = (double)plan->shape.width / (double)before.width;
     double down = (double)plan->shape.height / (double)before.height;
-    *page = (Rectangle){
-        {bounded(across * (double)page->size.width + .5), bounded(down * (double)page->size.height + .5)},
-        {bounded(ceil(across * (double)page->at.x - .5)), bounded(ceil(down * (double)page->at.y - .5))}};
+    page->size =
+        (Size){bounded(across * (double)page->size.width + .5), bounded(down * (double)page->size.height + .5)};
+    /* ImageMagick moves the image by one factor for both directions, unless the two are far apart. */
+    if (fabs(across - down) < 2) across = down = fmin(across, down);
+    page->at = (Offset){bounded(ceil(across * (double)page->at.x - .5)),
+                        bounded(ceil(down * (double)page->at.y - .5))};
 }

@@ -58,7 +58,8 @@ static Status plan_bottom_layer(Plan *plan, const Action *action, Error *error) 
     Rectangle page = page_of(&plan->metadata, size_of(&plan->shape));
     Rectangle kept = {action->geometry.is_given ? typed_size(&action->geometry) : page.size,
                       action->geometry.at};
-    plan->metadata.page = (Rectangle){action->choice == LAYERS_MERGE ? page.size : kept.size, kept.at};
+    bool keeps_canvas = action->choice == LAYERS_MERGE && plan->metadata.page.size.width > 0;
+    plan->metadata.page = (Rectangle){keeps_canvas ? page.size : kept.size, kept.at};
     return plan_on_canvas(plan, action, kept.size, (Offset){page.at.x - kept.at.x, page.at.y - kept.at.y},
                           action->style.background, error);
 }
