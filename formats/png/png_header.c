@@ -12,6 +12,7 @@ typedef struct {
     PngHeader *header;
     Error *error;
     png_infop info;
+    TextTally text;
     LateMetadata late;
     size_t late_given; /* of its text chunks, to libpng */
     bool has_looked_ahead;
@@ -53,7 +54,7 @@ static bool read_late_text(Reading *reading, bool starts_chunk, png_bytep to, si
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
     Reading *reading = png_get_io_ptr(png);
     bool starts_chunk = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
-    if (starts_chunk) png_limit_text(png, reading->info);
+    if (starts_chunk) png_limit_text(png, reading->info, &reading->text);
     if (read_late_text(reading, starts_chunk, to, size)) return;
     if (input_read(reading->decoder->input, to, size) == size && (!starts_chunk || note_chunk(reading, to)))
         return;

@@ -31,12 +31,11 @@ void png_find_late_metadata(Input *input, LateMetadata *late) {
     }
 }
 
-void png_limit_text(png_structp png, png_infop info) {
+void png_limit_text(png_structp png, png_infop info, TextTally *held) {
     png_textp texts = NULL;
-    size_t held = 0;
-    for (int i = 0, count = png_get_text(png, info, &texts, NULL); i < count; i++)
-        held += texts[i].text_length + texts[i].itxt_length;
-    if (held > MAX_BYTES) png_set_chunk_cache_max(png, 1);
+    for (int count = png_get_text(png, info, &texts, NULL); held->count < count; held->count++)
+        held->bytes += texts[held->count].text_length + texts[held->count].itxt_length;
+    if (held->bytes > MAX_BYTES) png_set_chunk_cache_max(png, 1);
 }
 
 /* Under the other names, programs record the old file: its dates, its size, and copies of its EXIF data with

@@ -15,9 +15,15 @@ typedef struct {
  * in a pipe. */
 void png_find_late_metadata(Input *input, LateMetadata *late);
 
+/* How much text libpng holds. Start with zeros. */
+typedef struct {
+    int count;
+    size_t bytes;
+} TextTally;
+
 /* Called between chunks. A small file can hold gigabytes of compressed text, so libpng is made to pass over the
  * rest once it holds enough. */
-void png_limit_text(png_structp png, png_infop info);
+void png_limit_text(png_structp png, png_infop info, TextTally *held);
 
 /* ImageMagick's virtual canvas is in chunks of its own. The first call comes before libpng reads any. */
 void png_ask_for_page(png_structp png);

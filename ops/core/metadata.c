@@ -23,6 +23,10 @@ Status metadata_copy(Metadata *to, const Metadata *from, Error *error) {
     return copy_block(&to->tags, &from->tags, error);
 }
 
+bool metadata_has_descriptions(const Metadata *metadata) {
+    return metadata->exif.size + metadata->xmp.size + metadata->iptc.size + metadata->texts.size > 0;
+}
+
 void metadata_drop_descriptions(Metadata *metadata) {
     bytes_free(&metadata->exif);
     bytes_free(&metadata->xmp);

@@ -58,7 +58,8 @@ static inline double in_own_unit(const Metadata *metadata, double dpi) {
 Status metadata_copy(Metadata *to, const Metadata *from, Error *error);
 /* Returns a copy that owns nothing, and so need not be freed. */
 Metadata metadata_without_blocks(const Metadata *metadata);
-/* Frees the blocks that only tell of the picture. Those that say what its samples mean stay. */
+/* Descriptions are the blocks that only tell of the picture, unlike those that say what its samples mean. */
+bool metadata_has_descriptions(const Metadata *metadata);
 void metadata_drop_descriptions(Metadata *metadata);
 void metadata_drop_blocks(Metadata *metadata);
 void metadata_free(Metadata *metadata);

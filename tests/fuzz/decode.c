@@ -22,7 +22,8 @@ static Status read_pixels(RowReader *reader, Error *error) {
 static Status decode_all(Input *input, Decoder **decoder, Error *error) {
     const char *format = getenv("FUZZ_FORMAT");
     bool text = format && strcmp(format, "txt") == 0;
-    TRY(decoder_open(input, (DecodeLimits){.max_pixels = MAX_PIXELS, .allow_text = text}, decoder, error));
+    DecodeLimits limits = {.max_pixels = MAX_PIXELS, .allow_text = text, .like_magick = input->buffer.size % 2};
+    TRY(decoder_open(input, limits, decoder, error));
     bool found = !format || strcmp((*decoder)->format->name, format) == 0;
     for (int i = 0; i < MAX_IMAGES && found; i++) {
         TRY(decoder_next_image(*decoder, &found, error));

@@ -80,7 +80,7 @@ def seeds(build):
     plain = by_magick("-compress none ppm", "-compress none -depth 16 pgm", "-compress none pbm")
     jpegs = by_magick(
         "jpg",
-        "-colorspace gray jpg",
+        "-colorspace gray -set comment hello jpg",
         "-resize 40x20! -sampling-factor 2x2 jpg",
         "-resize 33x17! -sampling-factor 2x1 -quality 30 jpg",
     )
@@ -99,7 +99,8 @@ def seeds(build):
         "heic": by_tool("heif-enc", "out.heic", "-p preset=ultrafast -o"),
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
-        "png": by_magick("png", "-interlace PNG -depth 16 png", "-colors 3 -transparent black png", "-monochrome png"),
+        "png": by_magick("png", "-interlace PNG -depth 16 png", "-colors 3 -transparent black png", "-monochrome png")
+        + by_magick("-crop 3x3+1+1 -set comment odd png", "-crop 3x3+1+1 -set comment even png"),
         "tiff": by_magick("tiff", "-colors 3 -compress lzw tiff", "-colorspace Lab -compress none tiff")
         + [
             by_tifffile(imagej=True, truncate=True, byteorder=">", metadata={"Labels": ["a", "b"]}),

@@ -67,6 +67,13 @@ def test_a_named_kind_that_the_format_cannot_hold_is_announced(cpu, kind, target
     assert (done.returncode, word in done.stderr) == (0, True)
 
 
+def test_in_place_announces_what_it_drops_unasked(cpu):
+    for options in ["--keep", "all"], ["--keep", "icc,dpi"], ["--strip"]:
+        assert cpu.run("invert", "--in-place", *options, captioned("in.jpg")).stderr == b""
+    assert b"--keep all" in cpu.run("invert", "--in-place", captioned("in.jpg")).stderr
+    assert cpu.run("invert", "--in-place", "in.jpg").stderr == b""
+
+
 def test_a_comment_passes_between_jpeg_and_png(cpu):
     cpu("convert", "--keep", "text", captioned("in.jpg", "-Comment=Zoë ☃"), "out.png")
     assert Image.open("out.png").text == {"Comment": "Zoë ☃"}

@@ -96,6 +96,14 @@ static Status name_image(Destination *destination, const Shape *shape, Error *er
     return status != STATUS_OK || is_same ? status : destination_commit(destination, error);
 }
 
+/* Dropping a photo's date and caption is the default, but here no original is left to hold them. */
+static void warn_of_last_copy(Encoder *encoder, const Metadata *metadata) {
+    if (metadata_has_descriptions(metadata) && !encoder->choice.keep && !encoder->choice.strip)
+        encoder_warn(
+            encoder,
+            "its EXIF, XMP, IPTC data or text is dropped; give --keep all, or --keep icc,dpi if that is meant");
+}
+
 Status destination_begin_image(Destination *destination, const Shape *shape, const Metadata *metadata,
                                Error *error) {
     TRY(name_image(destination, shape, error));
@@ -103,7 +111,9 @@ Status destination_begin_image(Destination *destination, const Shape *shape, con
         return refuse_second_image(destination, metadata, error);
     if (!destination->encoder) TRY(open_file(destination, shape, metadata, error));
     destination->number++;
-    return destination->encoder ? encoder_describe(destination->encoder, shape, metadata, error) : STATUS_OK;
+    if (!destination->encoder) return STATUS_OK;
+    if (destination->target->naming == NAMED_AS_INPUT) warn_of_last_copy(destination->encoder, metadata);
+    return encoder_describe(destination->encoder, shape, metadata, error);
 }
 
 Status destination_end_image(Destination *destination, Error *error) {
