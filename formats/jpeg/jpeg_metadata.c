@@ -99,13 +99,14 @@ static void write_markers(struct jpeg_compress_struct *jpeg, const Label *label,
     }
 }
 
-static Status write_one_marker(struct jpeg_compress_struct *jpeg, const char *name, const Label *label,
-                               const Bytes *block, Error *error) {
-    if (label->size + block->size > MAX_MARKER_BYTES)
-        return FAIL(error, "the %s data has %zu bytes and JPEG holds %zu; leave it out of --keep", name,
-                    block->size, MAX_MARKER_BYTES - label->size);
-    write_markers(jpeg, label, block->data, block->size);
-    return STATUS_OK;
+/* Readers look for EXIF and XMP data in one marker only. */
+static void write_one_marker(struct jpeg_compress_struct *jpeg, Encoder *encoder, const char *name,
+                             const Label *label, const Bytes *block) {
+    if (label->size + block->size <= MAX_MARKER_BYTES)
+        write_markers(jpeg, label, block->data, block->size);
+    else
+        encoder_warn(encoder, "the input's %s data is dropped: it has %zu bytes, and JPEG holds %zu", name,
+                     block->size, MAX_MARKER_BYTES - label->size);
 }
 
 /* The copy is in libjpeg's memory, which is freed even if the library fails while writing it. */
@@ -114,15 +115,16 @@ static void write_iptc(struct jpeg_compress_struct *jpeg, const Bytes *iptc) {
     write_markers(jpeg, &photoshop_label, resource, iptc_to_resource(iptc, resource));
 }
 
-Status jpeg_start_with_metadata(struct jpeg_compress_struct *jpeg, const Metadata *metadata, Error *error) {
+void jpeg_start_with_metadata(struct jpeg_compress_struct *jpeg, Encoder *encoder) {
+    const Metadata *metadata = &encoder->metadata;
     if (metadata->x_dpi > 0 && metadata->x_dpi <= UINT16_MAX && metadata->y_dpi <= UINT16_MAX) {
         jpeg->density_unit = metadata->unit == STATED_BARE ? 0 : PER_INCH + (metadata->unit == STATED_PER_CM);
         jpeg->X_density = (UINT16)lround(in_own_unit(metadata, metadata->x_dpi));
         jpeg->Y_density = (UINT16)lround(in_own_unit(metadata, metadata->y_dpi));
     }
     jpeg_start_compress(jpeg, TRUE);
-    TRY(write_one_marker(jpeg, "exif", &exif_label, &metadata->exif, error));
-    TRY(write_one_marker(jpeg, "xmp", &xmp_label, &metadata->xmp, error));
+    write_one_marker(jpeg, encoder, "EXIF", &exif_label, &metadata->exif);
+    write_one_marker(jpeg, encoder, "XMP", &xmp_label, &metadata->xmp);
     if (metadata->icc.size > 0 && metadata->icc.size <= MAX_ICC_BYTES)
         jpeg_write_icc_profile(jpeg, metadata->icc.data, (unsigned)metadata->icc.size);
     if (metadata->iptc.size > 0) write_iptc(jpeg, &metadata->iptc);
@@ -130,5 +132,4 @@ Status jpeg_start_with_metadata(struct jpeg_compress_struct *jpeg, const Metadat
     for (size_t at = 0; texts_next(&metadata->texts, &at, &text);)
         if (is_comment(&text))
             write_markers(jpeg, &comment_label, (const uint8_t *)text.value, strlen(text.value));
-    return STATUS_OK;
 }

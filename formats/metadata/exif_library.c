@@ -18,8 +18,10 @@ Status libexif_parse(const Bytes *block, ExifData **data, Error *error) {
     bytes_append(&labelled, block->data, block->size);
     *data = labelled.out_of_memory ? NULL : libexif.exif_data_new();
     if (*data) {
-        /* It would invent every field that the standard requires and the file lacks. */
-        libexif.exif_data_unset_option(*data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+        /* It would invent every field that the standard requires and the file lacks, and drop those
+         * that it does not know. */
+        libexif.exif_data_unset_option(*data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION |
+                                                  EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
         libexif.exif_data_load_data(*data, labelled.data, (unsigned)min64((int64_t)labelled.size, INT32_MAX));
     }
     bytes_free(&labelled);

@@ -9,9 +9,11 @@
 
 /* The main directory also says how the old file stored its pixels, so only these are taken from it. */
 static bool describes_the_work(ExifTag tag) {
-    return tag == EXIF_TAG_MAKE || tag == EXIF_TAG_MODEL || tag == EXIF_TAG_SOFTWARE ||
-           tag == EXIF_TAG_DATE_TIME || tag == EXIF_TAG_IMAGE_DESCRIPTION || tag == EXIF_TAG_DOCUMENT_NAME ||
-           (tag >= EXIF_TAG_XP_TITLE && tag <= EXIF_TAG_XP_SUBJECT);
+    enum { TAG_HOST_COMPUTER = 0x13c, TAG_RATING = 0x4746, TAG_RATING_PERCENT = 0x4749 };
+    return tag == (ExifTag)TAG_HOST_COMPUTER || tag == (ExifTag)TAG_RATING ||
+           tag == (ExifTag)TAG_RATING_PERCENT || tag == EXIF_TAG_MAKE || tag == EXIF_TAG_MODEL ||
+           tag == EXIF_TAG_SOFTWARE || tag == EXIF_TAG_DATE_TIME || tag == EXIF_TAG_IMAGE_DESCRIPTION ||
+           tag == EXIF_TAG_DOCUMENT_NAME || (tag >= EXIF_TAG_XP_TITLE && tag <= EXIF_TAG_XP_SUBJECT);
 }
 
 static bool counts_in_pixels(ExifTag tag) {
@@ -20,6 +22,8 @@ static bool counts_in_pixels(ExifTag tag) {
 }
 
 static bool is_kept(const Metadata *metadata, unsigned keep, ExifIfd directory, ExifTag tag) {
+    /* A private field could hide a position, as a maker's note can. */
+    if (directory != EXIF_IFD_0 && !libexif.exif_tag_get_name_in_ifd(tag, directory)) return false;
     if (directory == EXIF_IFD_GPS) return keep & KEEP_GPS;
     if (directory == EXIF_IFD_0 && (tag == EXIF_TAG_COPYRIGHT || tag == EXIF_TAG_ARTIST))
         return keep & (KEEP_COPYRIGHT | KEEP_EXIF);
@@ -59,7 +63,7 @@ static bool add_number(ExifData *data, ExifIfd directory, ExifTag tag, ExifForma
     entry->data = malloc(entry->size);
     bool added = entry->data != NULL, big_endian = libexif_is_big_endian(data);
     if (added) {
-        uint32_t denominator = format == EXIF_FORMAT_RATIONAL && value < 1e6 ? 1000 : 1;
+        uint32_t denominator = format == EXIF_FORMAT_RATIONAL && value < 1e6 ? 100 : 1;
         store_number(entry->data, entry->size == 2 ? 2 : 4, big_endian, (uint32_t)lround(value * denominator));
         if (format == EXIF_FORMAT_RATIONAL) store_number(entry->data + 4, 4, big_endian, denominator);
         libexif.exif_content_add_entry(data->ifd[directory], entry);

@@ -26,6 +26,8 @@ static const char *const of_the_old_file[] = {
     "Orientation", "ImageWidth", "ImageLength", "PixelXDimension", "PixelYDimension", "XResolution",
     "YResolution", "ResolutionUnit", "BitsPerSample", "SamplesPerPixel", "Compression",
     "PhotometricInterpretation", "format", "ICCProfile", "ColorMode", "Thumbnails", "HasExtendedXMP",
+    /* Photoshop lists here every file that was ever pasted in, which often outgrows a JPEG's marker. */
+    "DocumentAncestors",
     /* Phones point with these to pictures, videos and gain maps that follow the old file's pixels. */
     "Directory", "MotionPhoto", "MicroVideo", "MicroVideoOffset", "Data", NULL};
 static const char *const of_the_geometry[] = {"Regions",     "RegionInfo",      "ImageRegion",

@@ -6,6 +6,7 @@
 #include "formats/io/byte_order.h"
 #include "formats/metadata/texts.h"
 #include "formats/png/png.h"
+#include "formats/png/png_raw_profile.h"
 
 /* Of late EXIF data, of late text chunks, and of all texts once they are inflated. */
 enum { MAX_BYTES = 8 << 20 };
@@ -42,14 +43,16 @@ void png_limit_text(png_structp png, png_infop info, TextTally *held) {
  * the position. */
 static bool is_for_people(const char *name) {
     enum { LONGEST_NAME = 79 };
-    return name[0] && strlen(name) <= LONGEST_NAME && !strchr(name, ':') && !strstr(name, "Raw profile type");
+    return name[0] && strlen(name) <= LONGEST_NAME && !strchr(name, ':');
 }
 
 static void take_text(const png_text *text, Metadata *metadata) {
     size_t length = strlen(text->text);
     if (strcmp(text->key, PNG_XMP_NAME) == 0 && metadata->xmp.size == 0)
         bytes_append(&metadata->xmp, text->text, length);
-    if (is_for_people(text->key))
+    if (strncmp(text->key, RAW_PROFILE, strlen(RAW_PROFILE)) == 0)
+        png_take_raw_profile(text->key + strlen(RAW_PROFILE), text->text, metadata);
+    else if (is_for_people(text->key))
         texts_add(&metadata->texts,
                   (NamedText){text->key, text->text, text->compression < PNG_ITXT_COMPRESSION_NONE}, length);
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 TARGETS = Path(__file__).resolve().parent
 PHOTO = TARGETS.parents[1] / "samples" / "astronaut.ppm"
@@ -60,6 +60,12 @@ def exif(byte_order):
     return tags.tobytes()[6:]
 
 
+def raw_profile():
+    texts = PngImagePlugin.PngInfo()
+    texts.add_text("Raw profile type iptc", f"\niptc\n{len(IPTC_RESOURCE):8}\n{IPTC_RESOURCE.hex()}\n")
+    return texts
+
+
 def help_examples(gpuimg):
     overview = subprocess.check_output([gpuimg, "--help"], text=True)
     pages = [
@@ -100,7 +106,8 @@ def seeds(build):
         "psd": by_magick("psd", "-compress rle psd", "-colorspace gray -depth 16 -compress none psd"),
         "tga": by_magick("tga", "-compress rle -alpha copy tga", "-colors 9 tga"),
         "png": by_magick("png", "-interlace PNG -depth 16 png", "-colors 3 -transparent black png", "-monochrome png")
-        + by_magick("-crop 3x3+1+1 -set comment odd png", "-crop 3x3+1+1 -set comment even png"),
+        + by_magick("-crop 3x3+1+1 -set comment odd png", "-crop 3x3+1+1 -set comment even png")
+        + [by_pillow("png", pnginfo=raw_profile())],
         "tiff": by_magick("tiff", "-colors 3 -compress lzw tiff", "-colorspace Lab -compress none tiff")
         + [
             by_tifffile(imagej=True, truncate=True, byteorder=">", metadata={"Labels": ["a", "b"]}),

@@ -2,12 +2,13 @@
 
 import json
 import subprocess
+import textwrap
 import zlib
 from pathlib import Path
 
 import pytest
 from imagemagick import EXACT, MAGICK, needs_imagemagick
-from images import photo, png_chunk
+from images import magick, photo, png_chunk
 from PIL import Image, IptcImagePlugin, PngImagePlugin
 
 FIELDS = {"Caption-Abstract": "Zoë at sea", "City": "Oslo", "By-line": "Zoë", "CopyrightNotice": "Mine"}
@@ -88,6 +89,28 @@ def test_png_texts_are_kept_without_those_about_the_old_file(cpu):
     Image.fromarray(photo()).save("in.png", pnginfo=info)
     cpu("gray", "--keep", "text", "in.png", "out.png")
     assert Image.open("out.png").text == texts
+
+
+def raw_profile(kind, data, size):
+    digits = "\n".join(textwrap.wrap(data.hex(), 72))
+    return png_chunk(b"tEXt", f"Raw profile type {kind}\0\n{kind}\n{size:8}\n{digits}\n".encode())
+
+
+def test_raw_profiles_as_imagemagick_writes_them(cpu):
+    magick(captioned("in.jpg", "-XMP:Title=Mine too"), "in.png")
+    assert b"Raw profile type xmp" in Path("in.png").read_bytes()
+    cpu("convert", "--keep", "all", "in.png", "out.jpg")
+    assert iptc_of("out.jpg") == FIELDS and b"Mine too" in Path("out.jpg").read_bytes()
+
+
+@pytest.mark.parametrize("lost_bytes, make", [(0, "Acme" * 20), (2, None)])
+def test_a_raw_profile_of_exif_counts_only_if_it_is_whole(cpu, lost_bytes, make):
+    exif = Image.Exif()
+    exif[271] = "Acme" * 20
+    data = exif.tobytes()
+    png_ending_with("in.png", raw_profile("exif", data, len(data) + lost_bytes))
+    cpu("convert", "--keep", "exif", "in.png", "out.jpg")
+    assert Image.open("out.jpg").getexif().get(271) == make
 
 
 def test_texts_after_the_pixels_are_kept_unless_they_are_damaged(cpu):

@@ -87,6 +87,22 @@ def test_kept_metadata_is_true_of_the_result(cpu, source, target):
     assert not {"EXIF:ThumbnailImage", "XMP:Orientation"} & set(found)
 
 
+def test_fields_that_the_exif_standard_lacks_are_kept(cpu):
+    subprocess.check_call(["exiftool", "-q", "-EXIF:Rating=4", "-EXIF:HostComputer=Phone", from_a_camera("in.jpg")])
+    cpu("invert", "--keep", "exif", "in.jpg", "out.jpg")
+    found = by_exiftool("out.jpg")
+    assert (found["EXIF:Rating"], found["EXIF:HostComputer"]) == (4, "Phone")
+
+
+@pytest.mark.parametrize("field, fits", [("DocumentAncestors", True), ("Description", False)])
+def test_long_xmp_does_not_stop_a_jpeg(cpu, field, fits):
+    Image.fromarray(photo()).save("in.png")
+    subprocess.check_call(["exiftool", "-q", "-XMP:Title=Mine", f"-XMP:{field}={'a' * 70000}", "in.png"])
+    done = cpu.run("magick", "in.png", "out.jpg")
+    assert (done.returncode, b"XMP data is dropped" in done.stderr) == (0, not fits)
+    assert ("XMP:Title" in by_exiftool("out.jpg")) == fits
+
+
 def test_exif_in_a_bigtiff(cpu):
     cpu("convert", "--keep", "all", from_a_camera("in.jpg"), "out.btf")
     cpu("convert", "--keep", "all", "out.btf", "out.jpg")

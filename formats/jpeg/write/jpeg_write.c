@@ -87,7 +87,7 @@ static Status write_rows(RowWriter *writer, RowRange rows, const uint8_t *pixels
 static Status write_headers(JpegEncoder *encoder, Error *error) {
     TRY(configure(encoder, &encoder->base.shape, error));
     JPEG_CATCH(&encoder->errors, error);
-    TRY(jpeg_start_with_metadata(&encoder->jpeg, &encoder->base.metadata, error));
+    jpeg_start_with_metadata(&encoder->jpeg, &encoder->base);
     /* libjpeg holds back the last headers until it is first given rows, and no rows are enough. */
     jpeg_write_scanlines(&encoder->jpeg, NULL, 0);
     return STATUS_OK;

@@ -1,0 +1,37 @@
+#include "formats/png/png_raw_profile.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "formats/metadata/iptc.h"
+
+/* The text is a name, a count of bytes, and lines of digits. It gives nothing unless the count is right. */
+static void decode(const char *text, Bytes *block) {
+    char *next = strchr(text + strspn(text, "\n"), '\n');
+    if (!next) return;
+    size_t size = strtoul(next, &next, 10);
+    for (next += strspn(next, "\n"); isxdigit((uint8_t)next[0]) && isxdigit((uint8_t)next[1]);) {
+        bytes_append(block, &(uint8_t){(uint8_t)strtoul((char[]){next[0], next[1], 0}, NULL, 16)}, 1);
+        next += 2 + (next[2] == '\n');
+    }
+    if (block->size != size) block->size = 0;
+}
+
+void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata) {
+    Bytes *block = strcasecmp(kind, "exif") == 0   ? &metadata->exif
+                   : strcasecmp(kind, "xmp") == 0  ? &metadata->xmp
+                   : strcasecmp(kind, "iptc") == 0 ? &metadata->iptc
+                                                   : NULL;
+    if (!block || block->size > 0) return;
+    Bytes data = {0};
+    decode(text, &data);
+    /* Some programs leave on the wrapping that the data had in a JPEG. */
+    if (block == &metadata->iptc) iptc_from_resources(&data, block);
+    static const char label[] = "Exif\0";
+    size_t skipped = data.size > sizeof label && memcmp(data.data, label, sizeof label) == 0 ? sizeof label : 0;
+    if (block->size == 0 && data.size > 0) bytes_append(block, data.data + skipped, data.size - skipped);
+    block->out_of_memory |= data.out_of_memory;
+    bytes_free(&data);
+}

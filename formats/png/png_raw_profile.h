@@ -1,0 +1,11 @@
+/* ImageMagick and GIMP store EXIF, XMP and IPTC data in a PNG's texts, in hexadecimal. */
+#pragma once
+
+#include "ops/core/metadata.h"
+
+/* How the name of such a text starts. The kind of data follows. */
+#define RAW_PROFILE "Raw profile type "
+
+/* Fills the block that `kind` names, unless it is filled already. Other kinds and damaged texts are passed
+ * over. */
+void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata);
