@@ -87,6 +87,10 @@ struct Action {
     Style style;
     bool is_for_list; /* it works on the list as a whole */
 
+    /* Where the word stands in the command, if its value has escapes that must wait for an image. The action is
+     * then only a placeholder, which script_resume() replaces. */
+    char *const *late_word;
+
     /* The word's values. */
     Geometry geometry;
     Numbers numbers;

@@ -38,7 +38,7 @@ static Status inspect_report(const Observer *observer, const Report *report, Err
 }
 
 /* `differs` is for compare. */
-static Status run_script(const Script *script, bool *differs, Error *error) {
+static Status run_script(Script *script, bool *differs, Error *error) {
     static Settings settings;
     static Runner runner;
     static Session session = {&runner};

@@ -41,6 +41,8 @@ static const char introduction[] =
     "| `out.tmp`, `out` | A temporary file's extension, or none, keeps the input's format. |\n"
     "| `mpr:NAME` | Holds images that are written to it, for later in the command. |\n"
     "| `info:`, `null:` | Prints `-format`; writes nothing. |\n"
+    "| `-resize '%[fx:w/2]'` | In the plain command, a size, number or colour may have escapes. An operator "
+    "fills them in for each image, and a setting for the first. |\n"
     "| GEOMETRY | `WxH+X+Y` or any part of it, with `%`, `@`, `!`, `^`, `>` or `<`; or `W:H`. |\n"
     "| COLOUR | A name, `#rgb` to `#rrrrggggbbbbaaaa`, `rgb()`, `gray()`, `hsl()` or `hsb()`, each with "
     "optional alpha. "
@@ -152,7 +154,8 @@ void print_magick_manual(void) {
         "| `%%[hex:p{X,Y}]` `%%[hex:u]` | The same in hexadecimal. |\n"
         "| `%%[fx:FORMULA]` | Arithmetic, comparisons, `&&`, `\\|\\|` and `?:` on numbers, w, h, page.x, "
         "page.y, page.width, page.height, n, t, quantumrange, mean, standard_deviation, minima and maxima, "
-        "with min, max, int, floor, ceil, round, abs and sqrt. |\n"
+        "with min, max, int, floor, ceil, round, abs and sqrt. `u.w` is of the first image, and `v.w` of the "
+        "second. |\n"
         "| `%%[EXIF:NAME]` | A field of the EXIF data; `*` lists all. |\n"
         "| `%%[IPTC:RECORD:NUMBER]` | A field of the IPTC data, such as 2:120 for the caption. |\n"
         "| `%%%%` `\\n` | A percent sign; a new line. |\n%s",

@@ -27,6 +27,16 @@ static void plan_operators(const Script *script) {
     free(plan);
 }
 
+/* Every value that waits for an image becomes one that suits most words. */
+static Status settle_late_values(Script *script, Error *error) {
+    for (int index = 0; index < script->count; index++)
+        while (script->actions[index].late_word) {
+            Action late = script->actions[index];
+            TRY(script_resume(script, index, &late, "3", error));
+        }
+    return STATUS_OK;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     enum { LONGEST = 400 };
     char text[LONGEST], *words[LONGEST], *rest = NULL;
@@ -38,7 +48,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Script script;
     Error error;
     if (script_parse(&script, (MagickCommand)(data[0] % (COMMAND_COMPARE + 1)), count, words, &error) ==
-        STATUS_OK)
+            STATUS_OK &&
+        settle_late_values(&script, &error) == STATUS_OK)
         plan_operators(&script);
     script_free(&script);
     return 0;

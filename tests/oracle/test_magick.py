@@ -15,6 +15,19 @@ from PIL import Image
 pytestmark = needs_imagemagick
 
 EXACT_COMMANDS = {
+    "escapes in values": [
+        "wide.png tall.png -gravity center -extent '%[fx:max(w,h)]x%[fx:max(w,h)]' out/%d.png",
+        "wide.png tall.png -crop '%[fx:w/2]x%h' -format '%wx%h ' info:",
+        "wide.png tall.png -sample '%[fx:u.w/2]x%[fx:v.h+n]!' -format '%wx%h ' info:",
+        "wide.png tall.png -size %wx%h xc:red +append out/a.png",
+        "wide.png tall.png gray.png -delete '%[fx:n-1]' -append out/a.png",
+        "framed.png -crop %@ out/a.png",
+        "wide.png -background '%[pixel:p{3,3}]' -background red -extent 99x99 out/a.png",
+        "-respect-parentheses wide.png ( tall.png -background '%[pixel:u]' -extent '%[fx:w+9]' ) -append out/a.png",
+        "wide.png tall.png -geometry '+%[fx:w/4]+%[fx:h/4]' -composite out/a.png",
+        "wide.png -gamma '%[fx:w/91]' -density '%[fx:w]' -format %x info:",
+        "convert wide.png -resize '%[fx:w/2]' out/a.png",
+    ],
     "names": [
         "anim.gif out/frame.png",
         "anim.gif[1-2] out/frame.png",

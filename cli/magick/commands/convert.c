@@ -1,5 +1,6 @@
 #include "cli/magick/commands/convert.h"
 
+#include "cli/magick/commands/late_values.h"
 #include "cli/magick/images/compose.h"
 #include "cli/magick/images/evaluate.h"
 
@@ -9,9 +10,11 @@ Status prepare_list(Session *session, const Script *script, Error *error) {
     return STATUS_OK;
 }
 
-Status run_convert(Session *session, const Script *script, Error *error) {
-    TRY(prepare_list(session, script, error));
-    return perform(session, output_action(script), error);
+Status run_convert(Session *session, Script *script, Error *error) {
+    for (int index = 0; index < script->count;)
+        TRY(script->actions[index].late_word ? settle_late_value(session, script, &index, error)
+                                             : perform(session, &script->actions[index++], error));
+    return STATUS_OK;
 }
 
 /* The overlay is named first. */

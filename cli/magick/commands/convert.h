@@ -11,5 +11,5 @@ static inline const Action *output_action(const Script *script) {
     return &script->actions[script->count - 1];
 }
 
-Status run_convert(Session *session, const Script *script, Error *error);
+Status run_convert(Session *session, Script *script, Error *error);
 Status run_composite(Session *session, const Script *script, Error *error);

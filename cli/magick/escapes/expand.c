@@ -52,6 +52,12 @@ static bool starts_escape(const char *pattern, const char *at) {
            (isalpha((unsigned char)at[1]) || strchr("@#", at[1]));
 }
 
+bool has_escape(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (starts_escape(text, at)) return true;
+    return false;
+}
+
 static Status expand(Subject *subject, const char *pattern, Bytes *out, Error *error) {
     for (const char *next = pattern; *next; next++) {
         if (next[0] == '\\' && next[1]) {

@@ -9,6 +9,8 @@ extern const Property *const property_tables[];
 /* Refuses an escape that is not supported, and a pattern that names a file with '@'. It stores the text. */
 Status parse_pattern(const Option *option, const char *text, void *field, Error *error);
 
+bool has_escape(const char *text);
+
 /* Fills in a checked pattern for one image. The text is the session's. */
 Status expand_for_image(Session *session, ListedImage *image, const char *pattern, const Style *style,
                         const char **text, Error *error);

@@ -58,6 +58,19 @@ static Status scan_variable(Subject *subject, const char **text, double *value, 
     return STATUS_OK;
 }
 
+/* "u." asks about the list's first image, "v." about its second, and "s." about the present one. */
+static Status scan_any_variable(Subject *subject, const char **text, double *value, Error *error) {
+    int64_t index = take(text, "u.") ? 0 : take(text, "v.") ? 1 : UNSET;
+    if (index == UNSET) take(text, "s.");
+    if (index == UNSET || !subject) return scan_variable(subject, text, value, error);
+    index %= subject->count;
+    Subject other = {subject->session, subject->image - subject->index + index, subject->style, index,
+                     subject->count};
+    Status status = scan_variable(&other, text, value, error);
+    metadata_free(&other.description.metadata);
+    return status;
+}
+
 /* A number, a variable, a formula in parentheses, or a function's result. */
 static Status scan_value(Subject *subject, const char **text, double *value, Error *error) {
     enum { WITH_TWO_ARGUMENTS = 2 };
@@ -66,7 +79,7 @@ static Status scan_value(Subject *subject, const char **text, double *value, Err
     if (isdigit((unsigned char)**text) || **text == '.')
         return scan_real(text, value) ? STATUS_OK : refuse(*text, error);
     int function = take_word(text, functions);
-    if (function == UNSET && **text != '(') return scan_variable(subject, text, value, error);
+    if (function == UNSET && **text != '(') return scan_any_variable(subject, text, value, error);
     double a = 0, b = 0;
     TRY(expect(text, "(", error));
     TRY(scan_formula(subject, text, &a, error));

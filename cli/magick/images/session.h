@@ -79,7 +79,7 @@ struct Session {
     Runner *runner;
     ListedImage *images; /* of all open lists, the outermost first */
     int64_t count, capacity;
-    int64_t starts[MAX_PARENTHESES + 1]; /* where each list begins */
+    int64_t starts[MAX_PARENTHESES + 2]; /* where each list begins; an image may be alone in one more */
     int depth;
     Bytes blocks, operands, descriptors; /* what the session owns */
     Bytes stored;                        /* the images of mpr:, which store.h keeps */
