@@ -9,13 +9,13 @@ typedef struct ReadFormat ReadFormat;
 
 typedef struct {
     int64_t max_pixels;
-    bool trust_size;          /* believe a small compressed file that declares a huge image */
-    bool allow_text;          /* take what is in no image format as a list of integers */
-    bool strict;              /* a warning about the file is an error */
-    bool stack;               /* the first axis of an npy array counts images */
-    bool indices;             /* a palette image gives its indices, as gray */
-    bool like_magick;         /* an icon gives all of its pictures, and a PNG its virtual canvas */
-    int threads;              /* that a decoder may keep busy; 0 means 1 */
+    bool trust_size;  /* believe a small compressed file that declares a huge image */
+    bool allow_text;  /* take what is in no image format as a list of integers */
+    bool strict;      /* a warning about the file is an error */
+    bool stack;       /* the first axis of an npy array counts images */
+    bool indices;     /* a palette image gives its indices, as gray */
+    bool like_magick; /* an icon gives all its pictures, and a PNG its virtual canvas and any orientation */
+    int threads;      /* that a decoder may keep busy; 0 means 1 */
     const Bytes *ink_profile; /* a CMYK profile for a CMYK image that has none, or NULL */
 } DecodeLimits;
 

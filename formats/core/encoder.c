@@ -78,7 +78,7 @@ static void warn_of_lost_metadata(Encoder *encoder, const Metadata *before) {
     if (kept->exif.size + kept->xmp.size > 0 && unheld & KEEP_BLOCKS)
         encoder_warn(encoder, "the input's EXIF or XMP data is dropped: %s holds none", name);
     if (kept->iptc.size > 0 && unheld & KEEP_IPTC)
-        encoder_warn(encoder, "the input's IPTC data is dropped: only JPEG and TIFF hold it");
+        encoder_warn(encoder, "the input's IPTC data is dropped: only JPEG, PNG and TIFF hold it");
     if (kept->texts.size > 0 && unheld & KEEP_TEXT)
         encoder_warn(encoder, "the input's text is dropped: only JPEG and PNG hold any");
     if (before->tags.size > 0 && held & KEEP_TAGS && !choice->keep && !choice->strip)

@@ -132,4 +132,6 @@ void jpeg_start_with_metadata(struct jpeg_compress_struct *jpeg, Encoder *encode
     for (size_t at = 0; texts_next(&metadata->texts, &at, &text);)
         if (is_comment(&text))
             write_markers(jpeg, &comment_label, (const uint8_t *)text.value, strlen(text.value));
+        else if (encoder->choice.keep != KEEP_ALL)
+            encoder_warn(encoder, "the input's named texts are dropped: JPEG holds only comments");
 }

@@ -8,6 +8,7 @@
 #include "formats/io/deflate.h"
 #include "formats/metadata/texts.h"
 #include "formats/png/png.h"
+#include "formats/png/png_raw_profile.h"
 
 static void append_word(Bytes *out, uint32_t value) {
     uint8_t bytes[4];
@@ -33,6 +34,14 @@ static void append_text(Bytes *out, NamedText text, size_t length) {
     bytes_free(&data);
 }
 
+static void append_iptc(Bytes *out, const Bytes *iptc) {
+    Bytes text = {0};
+    png_format_raw_profile("iptc", iptc, &text);
+    out->out_of_memory |= text.out_of_memory;
+    append_text(out, (NamedText){RAW_PROFILE "iptc", (const char *)text.data, .is_latin1 = true}, text.size);
+    bytes_free(&text);
+}
+
 static void append_metadata(Bytes *out, const Metadata *metadata) {
     if (metadata->icc.size > 0) {
         static const char name_and_method[] = "ICC profile\0";
@@ -54,6 +63,7 @@ static void append_metadata(Bytes *out, const Metadata *metadata) {
     if (metadata->exif.size > 0) png_append_chunk(out, "eXIf", metadata->exif.data, metadata->exif.size);
     if (metadata->xmp.size > 0)
         append_text(out, (NamedText){PNG_XMP_NAME, (const char *)metadata->xmp.data}, metadata->xmp.size);
+    if (metadata->iptc.size > 0) append_iptc(out, &metadata->iptc);
     NamedText text;
     for (size_t at = 0; texts_next(&metadata->texts, &at, &text);)
         append_text(out, text, strlen(text.value));

@@ -3,6 +3,7 @@
 #include <png.h>
 #include <string.h>
 
+#include "formats/core/exif.h"
 #include "formats/io/byte_order.h"
 #include "formats/png/png.h"
 #include "formats/png/png_metadata.h"
@@ -117,16 +118,21 @@ static Status read_chunks(png_structp png, png_infop info, Reading *reading) {
     png_set_read_fn(png, reading, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-    bool wants_page = reading->decoder->limits.like_magick;
-    if (wants_page) png_ask_for_page(png);
+    bool like_magick = reading->decoder->limits.like_magick;
+    if (like_magick) png_ask_for_page(png);
     png_read_info(png, info);
-    if (wants_page) png_take_page(png, info, &reading->decoder->metadata);
     describe(png, info, reading->decoder->limits.indices, reading->header);
-    png_take_metadata(png, info, &reading->late, &reading->decoder->metadata);
+    Metadata *metadata = &reading->decoder->metadata;
+    png_take_metadata(png, info, &reading->late, metadata);
+    if (like_magick) {
+        png_take_page(png, info, metadata);
+        /* Unlike viewers, ImageMagick takes an orientation from EXIF data wherever it lies. */
+        exif_read(metadata->exif.data, metadata->exif.size, metadata);
+    }
     if (reading->decoder->hides_images)
         TRY(decoder_warn(reading->decoder, reading->error,
                          "it is an animated PNG, and only one image is read"));
-    reading->decoder->metadata.palette_size = palette_size(png, info);
+    metadata->palette_size = palette_size(png, info);
     return STATUS_OK;
 }
 

@@ -20,7 +20,8 @@ static void decode(const char *text, Bytes *block) {
 }
 
 void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata) {
-    Bytes *block = strcasecmp(kind, "exif") == 0   ? &metadata->exif
+    bool is_exif = strcasecmp(kind, "exif") == 0 || strcasecmp(kind, "APP1") == 0;
+    Bytes *block = is_exif                         ? &metadata->exif
                    : strcasecmp(kind, "xmp") == 0  ? &metadata->xmp
                    : strcasecmp(kind, "iptc") == 0 ? &metadata->iptc
                                                    : NULL;
@@ -31,7 +32,17 @@ void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata
     if (block == &metadata->iptc) iptc_from_resources(&data, block);
     static const char label[] = "Exif\0";
     size_t skipped = data.size > sizeof label && memcmp(data.data, label, sizeof label) == 0 ? sizeof label : 0;
-    if (block->size == 0 && data.size > 0) bytes_append(block, data.data + skipped, data.size - skipped);
+    bool is_other_data = strcasecmp(kind, "APP1") == 0 && skipped == 0; /* that marker has several uses */
+    if (block->size == 0 && data.size > 0 && !is_other_data)
+        bytes_append(block, data.data + skipped, data.size - skipped);
     block->out_of_memory |= data.out_of_memory;
     bytes_free(&data);
+}
+
+void png_format_raw_profile(const char *kind, const Bytes *block, Bytes *text) {
+    enum { BYTES_A_LINE = 36 };
+    bytes_printf(text, "\n%s\n%8zu", kind, block->size);
+    for (size_t i = 0; i < block->size; i++)
+        bytes_printf(text, "%s%02x", i % BYTES_A_LINE == 0 ? "\n" : "", block->data[i]);
+    bytes_printf(text, "\n");
 }

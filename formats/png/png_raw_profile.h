@@ -9,3 +9,6 @@
 /* Fills the block that `kind` names, unless it is filled already. Other kinds and damaged texts are passed
  * over. */
 void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata);
+
+/* Appends the text for a block of that kind. */
+void png_format_raw_profile(const char *kind, const Bytes *block, Bytes *text);

@@ -256,7 +256,7 @@ static FitShape choose_fit(const FormatOptions *given) {
 const WriteFormat png_writer = {
     .name = "png",
     .state_size = sizeof(PngEncoder),
-    .holds_metadata = KEEP_BLOCKS | KEEP_DPI | KEEP_TEXT,
+    .holds_metadata = KEEP_BLOCKS | KEEP_DPI | KEEP_IPTC | KEEP_TEXT,
     .fit = fit,
     .choose_fit = choose_fit,
     .options = options,

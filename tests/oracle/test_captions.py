@@ -35,7 +35,7 @@ def png_ending_with(name, chunks):
     return name
 
 
-@pytest.mark.parametrize("source, target", [("jpg", "jpg"), ("jpg", "tif"), ("tif", "jpg")])
+@pytest.mark.parametrize("source, target", [("jpg", "jpg"), ("jpg", "tif"), ("tif", "png"), ("png", "png")])
 def test_iptc_is_kept_but_for_what_describes_the_pixels(cpu, source, target):
     cpu("rotate", 90, "--keep", "iptc", captioned(f"in.{source}", "-IPTC:ImageOrientation=Landscape"), f"out.{target}")
     assert iptc_of(f"out.{target}") == FIELDS
@@ -62,7 +62,7 @@ def test_only_the_named_part_of_iptc_is_kept(cpu):
     assert (IptcImagePlugin.getiptcinfo(plain), plain.info.get("comment")) == (None, None)
 
 
-@pytest.mark.parametrize("kind, target, word", [("iptc", "png", b"IPTC"), ("text", "webp", b"text")])
+@pytest.mark.parametrize("kind, target, word", [("iptc", "webp", b"IPTC"), ("text", "webp", b"text")])
 def test_a_named_kind_that_the_format_cannot_hold_is_announced(cpu, kind, target, word):
     done = cpu.run("convert", "--keep", kind, captioned("in.jpg", "-Comment=hello"), f"out.{target}")
     assert (done.returncode, word in done.stderr) == (0, True)
@@ -89,6 +89,7 @@ def test_png_texts_are_kept_without_those_about_the_old_file(cpu):
     Image.fromarray(photo()).save("in.png", pnginfo=info)
     cpu("gray", "--keep", "text", "in.png", "out.png")
     assert Image.open("out.png").text == texts
+    assert b"only comments" in cpu.run("convert", "--keep", "text", "in.png", "out.jpg").stderr
 
 
 def raw_profile(kind, data, size):
@@ -103,14 +104,14 @@ def test_raw_profiles_as_imagemagick_writes_them(cpu):
     assert iptc_of("out.jpg") == FIELDS and b"Mine too" in Path("out.jpg").read_bytes()
 
 
-@pytest.mark.parametrize("lost_bytes, make", [(0, "Acme" * 20), (2, None)])
-def test_a_raw_profile_of_exif_counts_only_if_it_is_whole(cpu, lost_bytes, make):
+@pytest.mark.parametrize("kind, lost_bytes", [("exif", 0), ("APP1", 0), ("exif", 2)])
+def test_a_raw_profile_of_exif_counts_only_if_it_is_whole(cpu, kind, lost_bytes):
     exif = Image.Exif()
     exif[271] = "Acme" * 20
     data = exif.tobytes()
-    png_ending_with("in.png", raw_profile("exif", data, len(data) + lost_bytes))
+    png_ending_with("in.png", raw_profile(kind, data, len(data) + lost_bytes))
     cpu("convert", "--keep", "exif", "in.png", "out.jpg")
-    assert Image.open("out.jpg").getexif().get(271) == make
+    assert Image.open("out.jpg").getexif().get(271) == (None if lost_bytes else "Acme" * 20)
 
 
 def test_texts_after_the_pixels_are_kept_unless_they_are_damaged(cpu):
@@ -131,6 +132,7 @@ def test_a_flood_of_compressed_text_is_not_all_read(cpu):
     "command",
     [
         "photo.jpg -resize 50% out/a.jpg",
+        "photo.jpg out/a.png",
         "photo.jpg -strip out/a.jpg",
         "photo.jpg -thumbnail 50% out/a.jpg",
         "photo.jpg +profile iptc out/a.jpg",
@@ -155,6 +157,17 @@ def test_magick_prints_comments_and_iptc_fields(pair):
     captioned("pictures/photo.jpg", "-Comment=as it was", "-IPTC:Keywords=a", "-IPTC:Keywords=b")
     pair.note_originals()
     pair.check(["identify -format '%c|%[comment]|%[IPTC:2:25]|%[IPTC:2:90]|%[IPTC:2:5]' photo.jpg wide.png"], EXACT)
+
+
+@needs_imagemagick
+def test_magick_takes_an_orientation_from_anywhere_in_a_png(pair):
+    exif = Image.Exif()
+    exif[274] = 6
+    data = exif.tobytes()
+    png_ending_with("pictures/raw.png", raw_profile("exif", data, len(data)))
+    png_ending_with("pictures/late.png", png_chunk(b"eXIf", data.removeprefix(b"Exif\0\0")))
+    pair.note_originals()
+    pair.check([f"{name}.png -auto-orient out/a.png" for name in ("raw", "late")], EXACT)
 
 
 def test_magick_announces_a_comment_that_the_format_cannot_hold(cpu):

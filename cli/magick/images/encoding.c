@@ -82,7 +82,7 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
     if (encoding->format->is_srgb || left_out & CHUNK_PROFILE) bytes_free(&metadata->icc);
     if (left_out & CHUNK_EXIF) bytes_free(&metadata->exif), metadata->orientation = 0;
     if (left_out & CHUNK_XMP) bytes_free(&metadata->xmp);
-    if (left_out & CHUNK_TEXT) bytes_free(&metadata->texts);
+    if (left_out & CHUNK_TEXT) bytes_free(&metadata->texts), bytes_free(&metadata->iptc);
     if (left_out & CHUNK_PAGE) metadata->leaves_page_unwritten = true;
     if (left_out & CHUNK_DENSITY) metadata->x_dpi = metadata->y_dpi = 0;
     /* ImageMagick rounds a PNG's pixels a metre downwards. */
