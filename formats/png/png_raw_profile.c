@@ -7,16 +7,24 @@
 
 #include "formats/metadata/iptc.h"
 
-/* The text is a name, a count of bytes, and lines of digits. It gives nothing unless the count is right. */
+static int digit_value(char digit) {
+    return digit <= '9' ? digit - '0' : tolower(digit) - 'a' + 10;
+}
+
+/* The text is a name, a count of bytes, and lines of digits. It gives nothing if digits are missing. */
 static void decode(const char *text, Bytes *block) {
     char *next = strchr(text + strspn(text, "\n"), '\n');
     if (!next) return;
     size_t size = strtoul(next, &next, 10);
-    for (next += strspn(next, "\n"); isxdigit((uint8_t)next[0]) && isxdigit((uint8_t)next[1]);) {
-        bytes_append(block, &(uint8_t){(uint8_t)strtoul((char[]){next[0], next[1], 0}, NULL, 16)}, 1);
-        next += 2 + (next[2] == '\n');
+    uint8_t *bytes = size <= strlen(next) / 2 ? bytes_extend(block, size) : NULL;
+    for (size_t i = 0; bytes && i < size; i++, next += 2) {
+        next += *next == '\n';
+        if (!isxdigit((uint8_t)next[0]) || !isxdigit((uint8_t)next[1])) {
+            block->size = 0;
+            return;
+        }
+        bytes[i] = (uint8_t)(digit_value(next[0]) << 4 | digit_value(next[1]));
     }
-    if (block->size != size) block->size = 0;
 }
 
 void png_take_raw_profile(const char *kind, const char *text, Metadata *metadata) {
