@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from imagemagick import contents, make_pictures
+from imagemagick import contents, frames_of, make_pictures
 from images import SAMPLES
 from PIL import Image, ImageCms
 
@@ -115,6 +115,30 @@ def test_mogrify_takes_a_files_name_as_it_is(cpu):
 def test_colors_leaves_that_many(cpu, name):
     assert cpu("magick", name, "-colors", 8, "-write", "few.tif", "-format", "%k", "info:") == b"8"
     assert len(Image.open("few.tif").getcolors()) == 8
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "-resize 50% -colors 8 -strip",
+        "+dither -colors 200",
+        "-type PaletteAlpha",
+        "+dither -colors 8 -dither Riemersma",
+        "-colors 8 -negate",
+        "-depth 4 -colors 8",
+        "-depth 16 -colors 8",
+        "-colorspace RGB -colors 8",
+        "-define png:color-type=6 -colors 8",
+    ],
+)
+@pytest.mark.parametrize("kind", ["png", "tif"])
+def test_mogrify_chooses_the_colors_that_the_plain_command_does(cpu, words, kind):
+    names = ["wide.png", "gray.png", "logo.png", "palette.png", "deep.png", "photo.jpg"]
+    os.mkdir("few")
+    cpu("magick", "mogrify", "-quiet", "-path", "few", "-format", kind, *words.split(), *names)
+    for name in names:
+        cpu("magick", "-quiet", name, *words.split(), f"alone.{kind}")
+        assert np.array_equal(frames_of(Path("few", name).with_suffix(f".{kind}")), frames_of(f"alone.{kind}")), name
 
 
 def test_jpeg_extent_finds_the_highest_quality_that_fits(cpu):

@@ -8,6 +8,7 @@
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/read.h"
 #include "cli/magick/images/write.h"
+#include "cli/magick/words/channels.h"
 #include "formats/table.h"
 
 /* Files that need the same work, which one recipe does for all of them in parallel. */
@@ -76,8 +77,10 @@ static Status join_batch(FileLoop *loop, Batch wanted, const ListedImage *image,
     return bytes_status(&loop->batches, error);
 }
 
-static Status write_result(FileLoop *loop, const Style *style, Error *error) {
+/* `palette` is a -colors that is still to be done, or NULL. */
+static Status write_result(FileLoop *loop, const Action *palette, Error *error) {
     Session *session = loop->session;
+    const Style *style = &loop->input->style;
     ImageList list = current_list(session);
     if (list.count == 0) return FAIL(error, "there is no image left to write");
     const Source *source = list.at->source;
@@ -97,6 +100,10 @@ static Status write_result(FileLoop *loop, const Style *style, Error *error) {
                       source->path == source->name && session->operands.size == 0;
     Encoding encoding;
     TRY(choose_encoding(list, &output.file, style, &encoding, error));
+    if (palette && !(stays_lazy && take_over_palette(&encoding, palette))) {
+        TRY(perform(session, palette, error));
+        stays_lazy = false;
+    }
     if (!stays_lazy || has_size_limit(&encoding)) return write_list(session, &output, error);
     Batch wanted = {encoding, replaces ? NULL : result_name(session, source, style, true)};
     if (!replaces && !wanted.template) return FAIL_MEMORY(error);
@@ -140,13 +147,23 @@ static Status wait_for_namesakes(FileLoop *loop, const FileName *file, Error *er
     return FAIL_MEMORY(error);
 }
 
+/* Finds a -colors after which no colour changes. An encoder can do that work, so the file can join a batch. */
+static const Action *find_final_palette(const FileLoop *loop) {
+    const Action *found = NULL;
+    for (const Action *action = loop->script->actions; action < loop->input; action++)
+        if (action->role != ROLE_INPUT && (action->perform || action->effect != SETS_METADATA))
+            found = only_chooses_palette(action) ? action : NULL;
+    return found;
+}
+
 static Status process_file(FileLoop *loop, const Action *file, Error *error) {
-    if (loop->script->command == COMMAND_MOGRIFY && file->file.kind == NAME_OF_FILE)
-        TRY(wait_for_namesakes(loop, &file->file, error));
+    bool is_mogrify = loop->script->command == COMMAND_MOGRIFY;
+    const Action *palette = is_mogrify ? find_final_palette(loop) : NULL;
+    if (is_mogrify && file->file.kind == NAME_OF_FILE) TRY(wait_for_namesakes(loop, &file->file, error));
     TRY(read_images(loop->session, file, error));
     for (const Action *action = loop->script->actions; action < loop->input; action++)
-        if (action->role != ROLE_INPUT) TRY(perform(loop->session, action, error));
-    if (loop->script->command == COMMAND_MOGRIFY) return write_result(loop, &loop->input->style, error);
+        if (action->role != ROLE_INPUT && action != palette) TRY(perform(loop->session, action, error));
+    if (is_mogrify) return write_result(loop, palette, error);
     return write_list(loop->session, &(Action){.style = file->style, .file = {NAME_OF_INFO, "-"}}, error);
 }
 

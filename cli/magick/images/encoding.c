@@ -7,6 +7,7 @@
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
 #include "cli/show/messages.h"
+#include "formats/palette/quantize.h"
 #include "formats/table.h"
 #include "ops/color/conform.h"
 #include "ops/color/depth.h"
@@ -53,11 +54,22 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
     } else if (is_format(encoding, "png")) {
         encoding->png = name->png.bits ? name->png : style->defines.png;
         encoding->png.has_palette |= image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8;
+        encoding->colors = MAX_PALETTE_COLORS;
         encoding->quality = 0;
     } else if (is_format(encoding, "tiff")) {
         encoding->is_bitmap = !style->compression && style->depth <= 1 && are_bitmaps(list);
     }
     return STATUS_OK;
+}
+
+bool take_over_palette(Encoding *encoding, const Action *action) {
+    const Style *style = encoding->style;
+    if (!is_format(encoding, "png") || encoding->png.channels || encoding->png.bits ||
+        (style->depth != UNSET && style->depth < 8) || style->no_dither != action->style.no_dither)
+        return false;
+    encoding->png.has_palette = true;
+    encoding->colors = (int)action->count;
+    return true;
 }
 
 bool has_size_limit(const Encoding *encoding) {
@@ -136,7 +148,7 @@ static const Op file_op = {
     .name = "magick", .kind = OP_ROWS, .params_size = sizeof(Encoding), .expand = plan_for_file};
 
 typedef struct {
-    char quality[16], effort[16], loop[24];
+    char quality[16], effort[16], colors[16], loop[24];
 } OptionTexts;
 
 /* For a level of zlib. Effort 6 packs about as well as its 7 and 8, and effort 8 as its 9, in less time. */
@@ -151,6 +163,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
     bool is_png = is_format(encoding, "png");
     snprintf(texts->quality, sizeof texts->quality, "%d", encoding->quality);
     snprintf(texts->effort, sizeof texts->effort, "%d", png_effort(style->quality / 10));
+    snprintf(texts->colors, sizeof texts->colors, "%d", encoding->colors);
     snprintf(texts->loop, sizeof texts->loop, "%d", (int)style->loop);
     const struct {
         bool is_given;
@@ -166,7 +179,7 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {is_png && style->quality > 0, {"effort", texts->effort}},
         {is_png && defines->png_effort, {"effort", defines->png_effort}},
         {defines->is_lossless_webp && is_format(encoding, "webp"), {"effort", "3"}},
-        {encoding->png.has_palette, {"colors", "256"}},
+        {encoding->png.has_palette, {"colors", texts->colors}},
         {true, {"quick-palette"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},

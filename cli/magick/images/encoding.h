@@ -8,6 +8,7 @@ typedef struct {
     const Style *style;
     const WriteFormat *format;
     PngKind png;
+    int colors;           /* the most in a PNG's palette, if it has one */
     int quality;          /* 0 for the format's own */
     const char *sampling; /* of a JPEG, or NULL */
     bool is_bmp3, is_progressive, is_animation, is_bitmap;
@@ -17,6 +18,8 @@ typedef struct {
 /* `name` gives the format, or else the first image's own file does. */
 Status choose_encoding(ImageList list, const FileName *name, const Style *style, Encoding *encoding,
                        Error *error);
+/* Has the encoder do the work of a -colors, or returns false if the file would then be another. */
+bool take_over_palette(Encoding *encoding, const Action *action);
 /* True if jpeg:extent applies, so that the quality is still to be found. */
 bool has_size_limit(const Encoding *encoding);
 bool same_encoding(const Encoding *a, const Encoding *b);

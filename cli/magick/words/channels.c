@@ -97,6 +97,10 @@ static Status reduce_list(Session *session, const Action *action, Error *error) 
     return STATUS_OK;
 }
 
+bool only_chooses_palette(const Action *action) {
+    return action->perform == reduce_list && action->count >= 2 && action->count <= MAX_PALETTE_COLORS;
+}
+
 static Status plan_without_alpha(Plan *plan, const Action *action, Error *error) {
     if (has_alpha(&plan->shape)) TRY(plan_add(plan, erase_hidden_step(), error));
     return plan_channels(plan, color_channels(&plan->shape), false, error);

@@ -4,3 +4,6 @@
 #include "cli/magick/words/word.h"
 
 extern const WordGroup channel_words;
+
+/* True if all that the action does is to choose a palette of `count` colours. */
+bool only_chooses_palette(const Action *action);
