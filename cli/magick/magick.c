@@ -24,10 +24,24 @@ int magick_command_of_link(const char *path) {
     return command_named(slash ? slash + 1 : path);
 }
 
+/* The formats end some messages with advice that names gpuimg's own options, and no command here takes those. */
+static void cut_native_advice(char *message) {
+    char *advice = strrchr(message, ';');
+    if (advice && strstr(advice, " --")) *advice = '\0';
+}
+
 static void show_failure(const Error *error) {
     Error shown = *error;
     if (strncmp(error->file, STREAM_PATH, strlen(STREAM_PATH)) == 0) error_blame(&shown, "the piped input");
+    cut_native_advice(shown.cause);
     if (error->cause[0]) print_error(&shown);
+}
+
+static void show_warning(const char *file, const char *text) {
+    Error shown;
+    error_set(&shown, "%s", text);
+    cut_native_advice(shown.cause);
+    print_warning(file, shown.cause);
 }
 
 static void hide_warning(const char *file, const char *text) {}
@@ -42,7 +56,7 @@ static Status run_script(Script *script, bool *differs, Error *error) {
     static Settings settings;
     static Runner runner;
     static Session session = {&runner};
-    static Observer observer = {show_failure, print_warning, inspect_report, .context = &session};
+    static Observer observer = {show_failure, show_warning, inspect_report, .context = &session};
     settings = default_settings;
     settings.device = DEVICE_AUTO;
     settings.threads = script->style.threads;
@@ -88,6 +102,7 @@ Status run_magick(MagickCommand command, int count, char *const *words, Error *e
         *error = (Error){0};
         return differs ? STATUS_FAILED : STATUS_OK;
     }
+    cut_native_advice(error->cause);
     /* compare keeps 1 for images that differ. */
     return status == STATUS_NO_GPU ? status : command == COMMAND_COMPARE ? STATUS_USAGE : STATUS_FAILED;
 }

@@ -96,6 +96,7 @@ EXACT_COMMANDS = {
         "logo.png -alpha Off -alpha On out/a.png",
         "framed.png +transparent white out/a.png",
         "palette.png -colors 1000 out/a.png",
+        "logo.png ( +clone -grayscale Average ) -write out/%d.pnm -compress None out/plain%d.pnm",
         "wide.png -gravity north-east -crop 20x20+1+1 +repage out/a.png",
         "wide.png -compress RLE -write out/a.tif -write out/a.bmp -compress Lossless out/b.tif",
         "gray.png -threshold 50% -compress Fax out/a.tif",

@@ -89,6 +89,18 @@ def test_a_failure_names_its_cause_and_changes_nothing(cpu, words, named):
     assert contents(Path()) == before
 
 
+@pytest.mark.parametrize(
+    "words, ending",
+    [
+        ("wide.png -depth 4 out.tif", "stretched to 0 to 255"),
+        ("wide.png -resize 600% out.ico", "256 a side"),
+        ("mogrify -format ico -resize 600% wide.png", "256 a side"),
+    ],
+)
+def test_no_message_advises_an_option_of_the_native_commands(cpu, words, ending):
+    assert cpu.run("magick", *words.split()).stderr.decode().endswith(ending + "\n")
+
+
 def test_mogrify_leaves_a_damaged_file_whole_and_does_the_others(cpu):
     cut = Path("tall.png").read_bytes()[:-900]
     Path("cut.png").write_bytes(cut)

@@ -140,6 +140,8 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;
+    /* ImageMagick's PNM is never a PAM, which many readers would refuse. */
+    if (is_format(encoding, "pnm")) layout.channels = color_channels(&layout);
     if (encoding->png.channels) layout.channels = encoding->png.channels;
     return plan_layout(plan, layout, error);
 }
