@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "formats/core/raster.h"
+#include "formats/io/bit_rows.h"
 #include "formats/io/byte_order.h"
 #include "formats/netpbm/netpbm.h"
 #include "formats/netpbm/netpbm_library.h"
@@ -31,10 +32,8 @@ static Status encode_bits(const RowWriter *writer, RowRange rows, const uint8_t 
     int64_t width = ((const Encoder *)writer)->shape.width, stride = ceil_div(width, 8);
     uint8_t *bits = bytes_extend(encoded, (size_t)(row_count(rows) * stride));
     if (!bits) return FAIL_MEMORY(error);
-    memset(bits, 0, encoded->size);
     for (int64_t y = 0; y < row_count(rows); y++)
-        for (int64_t x = 0; x < width; x++)
-            bits[y * stride + (x >> 3)] |= (uint8_t)(!pixels[y * width + x] << (7 - (x & 7)));
+        pack_inverted_row(pixels + y * width, width, bits + y * stride);
     return STATUS_OK;
 }
 

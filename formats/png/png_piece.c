@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "formats/io/bit_rows.h"
 #include "formats/io/byte_order.h"
 #include "formats/io/deflate.h"
 #include "formats/io/huffman.h"
@@ -42,10 +43,8 @@ static Status store_rows(Bytes *buffer, const PngLayout *layout, const uint8_t *
         if (!HOST_IS_BIG_ENDIAN) swap_samples(bytes, (int64_t)size / 2, 2);
         return STATUS_OK;
     }
-    memset(bytes, 0, size);
     for (int64_t y = 0; y < stored->rows; y++)
-        for (int64_t bit = 0; bit < shape->width * bits; bit += bits)
-            bytes[y * stored->stride + (bit >> 3)] |= (uint8_t)(*pixels++ << (8 - bits - (bit & 7)));
+        pack_row(pixels + y * shape->width, shape->width, bits, bytes + y * stored->stride);
     return STATUS_OK;
 }
 

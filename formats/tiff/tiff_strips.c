@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/core/int16.h"
+#include "formats/io/bit_rows.h"
 #include "formats/io/deflate.h"
 #include "ops/core/simd.h"
 
@@ -38,13 +39,10 @@ static inline void store_differences(const Shape *shape, const uint8_t *pixels, 
     }
 }
 
-/* A fax has 1 for black. */
+/* As in a fax, 1 is black. */
 static void store_bits(int64_t width, const uint8_t *pixels, int64_t rows, uint8_t *out) {
-    int64_t stride = ceil_div(width, 8);
-    memset(out, 0, (size_t)(rows * stride));
     for (int64_t y = 0; y < rows; y++)
-        for (int64_t x = 0; x < width; x++)
-            out[y * stride + x / 8] |= (uint8_t)(!*pixels++ << (7 - x % 8));
+        pack_inverted_row(pixels + y * width, width, out + y * ceil_div(width, 8));
 }
 
 /* Lays out rows as the compressor takes them. libtiff applies the predictor for its own compressors. */
