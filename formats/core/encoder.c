@@ -74,7 +74,7 @@ static void warn_of_lost_metadata(Encoder *encoder, const Metadata *before) {
     unsigned held = encoder->format->holds_metadata,
              unheld = choice->keep == KEEP_ALL ? 0 : choice->keep & ~held;
     if (choice->dpi > 0 && !(held & KEEP_DPI))
-        encoder_warn(encoder, "--dpi has no effect on %s; JPEG, PNG and TIFF record a resolution", name);
+        encoder_warn(encoder, "--dpi has no effect on %s; JPEG, PNG, TIFF and BMP record a resolution", name);
     if (kept->exif.size + kept->xmp.size > 0 && unheld & KEEP_BLOCKS)
         encoder_warn(encoder, "the input's EXIF or XMP data is dropped: %s holds none", name);
     if (kept->iptc.size > 0 && unheld & KEEP_IPTC)
@@ -116,6 +116,12 @@ void encoder_close(Encoder *encoder) {
 
 Shape fit_full_range(Shape picture) {
     picture.maxval = picture.type == SAMPLE_U16 ? 65535 : 255;
+    return picture;
+}
+
+Shape fit_eight_bits(Shape picture) {
+    picture.type = SAMPLE_U8;
+    picture.maxval = UINT8_MAX;
     return picture;
 }
 

@@ -75,6 +75,8 @@ void encoder_warn(Encoder *encoder, const char *format, ...) __attribute__((form
 Status encoder_failed(const Encoder *encoder, Error *error);
 /* For formats: a fit() for those that have no maxval, only 8 and 16 bits. */
 Shape fit_full_range(Shape picture);
+/* For formats: the same for those that have only 8 bits. */
+Shape fit_eight_bits(Shape picture);
 /* For formats of measurements: warns if fit_full_range() has changed the current image's values. */
 void encoder_note_rescaling(Encoder *encoder);
 
@@ -83,4 +85,15 @@ void encoder_note_rescaling(Encoder *encoder);
     {                                                                                                          \
         "unscaled", .offset = (field_offset),                                                                  \
                     .help = "keep the samples' values; do not stretch their maxval to 255 or 65535"            \
+    }
+
+static inline bool is_black_and_white(const Shape *shape) {
+    return is_picture(shape) && shape->channels == 1 && shape->maxval == 1;
+}
+
+/* An entry for the formats that otherwise store such an image as gray of 8 bits. */
+#define ONE_BIT_OPTION(field_offset)                                                                           \
+    {                                                                                                          \
+        "one-bit", .offset = (field_offset),                                                                   \
+                   .help = "store gray of maxval 1, such as a PBM, with one bit a pixel"                       \
     }

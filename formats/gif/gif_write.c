@@ -17,12 +17,7 @@ typedef struct {
 } GifParams;
 
 static const Option options[] = {
-    {"colors", 0, "N", parse_integer, offsetof(GifParams, colors), 2, MAX_PALETTE_COLORS,
-     .help = "use at most this many colours (default 256)"},
-    {"quick-palette", .offset = offsetof(GifParams, method.is_quick),
-     .help = "choose the colours sooner, and a little less well"},
-    {"no-dither", .offset = offsetof(GifParams, method.no_dither),
-     .help = "give each pixel the nearest colour, with no pattern"},
+    PALETTE_OPTIONS(GifParams, "use at most this many colours (default 256)"),
     {"interlace", .offset = offsetof(GifParams, interlace), .help = "a file that sharpens as it loads"},
     ANIMATION_OPTIONS(GifParams),
     {0},

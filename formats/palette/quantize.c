@@ -85,7 +85,8 @@ static void give_row(liq_color row[], int y, int width, void *picture) {
 }
 
 static bool has_clear_pixel(Picture picture) {
-    for (int64_t i = 0; has_alpha(picture.shape) && i < picture.shape->width * picture.shape->height; i++)
+    for (int64_t i = 0; has_extra_channel(picture.shape) && i < picture.shape->width * picture.shape->height;
+         i++)
         if (color_at(picture, i).a == 0) return true;
     return false;
 }

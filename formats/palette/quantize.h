@@ -16,6 +16,17 @@ typedef struct {
     bool is_quick; /* about a third of the time, for about 1 dB more error */
 } PaletteMethod;
 
+/* Entries for the options of a format whose parameters have an int64_t `colors` and a PaletteMethod `method`.
+ */
+/* clang-format off */
+#define PALETTE_OPTIONS(Params, help_on_colors) \
+    {"colors", 0, "N", parse_integer, offsetof(Params, colors), 2, MAX_PALETTE_COLORS, .help = (help_on_colors)}, \
+    {"quick-palette", .offset = offsetof(Params, method.is_quick), \
+     .help = "choose the colours sooner, and a little less well"}, \
+    {"no-dither", .offset = offsetof(Params, method.no_dither), \
+     .help = "give each pixel the palette's nearest colour"}
+/* clang-format on */
+
 /* In both functions the picture has 1 to 4 channels and maxval 255, `max_colors` is 2 to 256, and `indices` has
  * room for a byte a pixel. The result depends on the pixels alone, never on the number of threads. */
 

@@ -24,12 +24,7 @@ typedef struct {
 static const PngParams defaults = {.effort = DEFLATE_FAST};
 
 static const Option options[] = {
-    {"colors", 0, "N", parse_integer, offsetof(PngParams, colors), 2, MAX_PALETTE_COLORS,
-     .help = "use a palette of at most N colours"},
-    {"quick-palette", .offset = offsetof(PngParams, method.is_quick),
-     .help = "choose the colours sooner, and a little less well"},
-    {"no-dither", .offset = offsetof(PngParams, method.no_dither),
-     .help = "give each pixel the palette's nearest colour"},
+    PALETTE_OPTIONS(PngParams, "use a palette of at most N colours"),
     {"interlace", .offset = offsetof(PngParams, interlace), .help = "a file that sharpens as it loads"},
     EFFORT_OPTION(offsetof(PngParams, effort)),
     UNSCALED_OPTION(offsetof(PngParams, unscaled)),
@@ -244,12 +239,8 @@ static Shape fit(Shape picture) {
     return bit_depth(&picture) ? picture : fit_full_range(picture);
 }
 
-static Shape fit_palette(Shape picture) {
-    return picture_shape(picture.width, picture.height, picture.channels, 255);
-}
-
 static FitShape choose_fit(const FormatOptions *given) {
-    if (format_options_have(given, "colors")) return fit_palette;
+    if (format_options_have(given, "colors")) return fit_eight_bits;
     return format_options_have(given, "unscaled") ? NULL : fit;
 }
 

@@ -1,5 +1,6 @@
 #include "formats/stb/bmp_header.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,4 +113,24 @@ void bmp_format_header(const BmpHeader *header, Bytes *out) {
         store_number(bytes + MASKS_AT + 4 * c, 4, false, header->masks[c]);
     bytes_append(out, bytes, FILE_HEADER + size);
     bytes_append(out, header->palette, palette_size);
+}
+
+void bmp_set_resolution(Bytes *file, const Metadata *metadata) {
+    if (file->out_of_memory) return;
+    store_number(file->data + DENSITY_AT, 4, false, (uint32_t)lround(metadata->x_dpi / METRES_PER_INCH));
+    store_number(file->data + DENSITY_AT + 4, 4, false, (uint32_t)lround(metadata->y_dpi / METRES_PER_INCH));
+}
+
+/* The longer header ends with masks, which only bit fields use, and with the colour space. */
+void bmp_widen_header(Bytes *file) {
+    enum { FILE_SIZE_AT = 2, SPACE_AT = 70, INTENT_AT = 122, PERCEPTUAL = 4, ADDED = V5_HEADER - INFO_HEADER };
+    if (file->out_of_memory || file->data[FILE_HEADER] != INFO_HEADER || !bytes_extend(file, ADDED)) return;
+    uint8_t *bytes = file->data, *old_end = bytes + FILE_HEADER + INFO_HEADER;
+    memmove(old_end + ADDED, old_end, file->size - FILE_HEADER - V5_HEADER);
+    memset(old_end, 0, ADDED);
+    memcpy(bytes + SPACE_AT, "BGRs", sizeof(uint32_t));
+    bytes[FILE_HEADER] = V5_HEADER;
+    bytes[INTENT_AT] = PERCEPTUAL;
+    store_number(bytes + FILE_SIZE_AT, 4, false, (uint32_t)file->size);
+    store_number(bytes + PIXELS_AT, 4, false, load_number(bytes + PIXELS_AT, 4, false) + ADDED);
 }

@@ -1,4 +1,4 @@
-/* BMP's many headers, read into one form and written in the two that every decoder takes. */
+/* BMP's many headers, read into one form and written in those that every decoder takes. */
 #pragma once
 
 #include "formats/stb/stb.h"
@@ -21,6 +21,10 @@ Status bmp_parse_header(FileView file, BmpHeader *header, Error *error);
 
 /* For uncompressed rows that follow at once. */
 void bmp_format_header(const BmpHeader *header, Bytes *out);
+/* These change the header of a whole file, unless it has run out of memory. */
+void bmp_set_resolution(Bytes *file, const Metadata *metadata);
+/* To version 5's, which says that the colours are sRGB. */
+void bmp_widen_header(Bytes *file);
 
 static inline int64_t bmp_stride(const BmpHeader *header) {
     return ceil_div(header->width * header->bits, 32) * 4;

@@ -8,7 +8,8 @@
 #include "ops/core/simd.h"
 
 int tiff_stored_bits(const Encoder *encoder) {
-    return is_fax(compression_of(encoder)) ? 1 : 8 * stored_sample_bytes(&encoder->shape);
+    bool is_bitmap = ((const TiffParams *)encoder->params)->one_bit && is_black_and_white(&encoder->shape);
+    return is_bitmap || is_fax(compression_of(encoder)) ? 1 : 8 * stored_sample_bytes(&encoder->shape);
 }
 
 static int64_t stored_stride(const Encoder *encoder) {
@@ -21,11 +22,12 @@ int64_t tiff_rows_in_strip(const Encoder *encoder) {
     return compression_of(encoder) == AS_JPEG ? round_up(min64(rows, 1 << 15), 16) : rows;
 }
 
-/* Many readers have no predictor for wider samples. */
+/* Many readers have a predictor only for samples of 8 and 16 bits. */
 bool tiff_uses_predictor(const Encoder *encoder) {
     Compression compression = compression_of(encoder);
-    return is_picture(&encoder->shape) && (compression == AS_LZW || compression == AS_DEFLATE ||
-                                           compression == AS_ZSTD || compression == AS_LZMA);
+    return is_picture(&encoder->shape) && tiff_stored_bits(encoder) > 1 &&
+           (compression == AS_LZW || compression == AS_DEFLATE || compression == AS_ZSTD ||
+            compression == AS_LZMA);
 }
 
 /* TIFF's horizontal predictor. */
@@ -52,7 +54,7 @@ static Status store_strip(const Encoder *encoder, const uint8_t *pixels, int64_t
     strip->size = 0;
     if (!bytes_extend(strip, (size_t)(rows * stored_stride(encoder)))) return FAIL_MEMORY(error);
     if (holds_int16(shape)) return narrow_to_int16(pixels, rows * row_samples(shape), strip->data, error);
-    if (is_fax(compression_of(encoder)))
+    if (tiff_stored_bits(encoder) == 1)
         store_bits(shape->width, pixels, rows, strip->data);
     else if (compression_of(encoder) == AS_DEFLATE && tiff_uses_predictor(encoder))
         WITH_CONSTANT(shape->type == SAMPLE_U16, store_differences, shape, pixels, rows, strip->data);

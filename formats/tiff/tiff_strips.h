@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     int compression;
     int64_t effort, jpeg_quality;
-    bool unscaled;
+    bool unscaled, one_bit;
 } TiffParams;
 
 static inline Compression compression_of(const Encoder *encoder) {

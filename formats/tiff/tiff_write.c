@@ -26,6 +26,7 @@ static const Option options[] = {
     {"jpeg-quality", 0, "Q", parse_integer, offsetof(TiffParams, jpeg_quality), 1, 100,
      .help = "for --compression jpeg, from 1 to 100 (default 75)"},
     EFFORT_OPTION(offsetof(TiffParams, effort)),
+    ONE_BIT_OPTION(offsetof(TiffParams, one_bit)),
     UNSCALED_OPTION(offsetof(TiffParams, unscaled)),
     {0},
 };
@@ -84,7 +85,7 @@ static Status open_file(TiffEncoder *encoder, Error *error) {
 
 static void set_layout(TIFF *tiff, const Encoder *encoder) {
     const Shape *shape = &encoder->shape;
-    int gray = is_fax(compression_of(encoder)) ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
+    int gray = tiff_stored_bits(encoder) == 1 ? PHOTOMETRIC_MINISWHITE : PHOTOMETRIC_MINISBLACK;
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)shape->width);
     libtiff.TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)shape->height);
     libtiff.TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, tiff_stored_bits(encoder));
@@ -218,11 +219,8 @@ static Shape fit_black_and_white(Shape picture) {
     return picture_shape(picture.width, picture.height, 1, 1);
 }
 
-static Shape fit_eight_bits(Shape picture) {
-    picture = fit_full_range(picture);
-    picture.type = SAMPLE_U8;
-    picture.maxval = UINT8_MAX;
-    return picture;
+static Shape fit_one_bit(Shape picture) {
+    return is_black_and_white(&picture) ? picture : fit_full_range(picture);
 }
 
 static FitShape choose_fit(const FormatOptions *given) {
@@ -230,9 +228,8 @@ static FitShape choose_fit(const FormatOptions *given) {
     Error ignored; /* encoder_open() reports it */
     format_options_parse(given, options, &params, &ignored);
     if (params.compression == AS_JPEG) return fit_eight_bits;
-    return is_fax((Compression)params.compression) ? fit_black_and_white
-           : params.unscaled                       ? NULL
-                                                   : fit_full_range;
+    if (is_fax((Compression)params.compression)) return fit_black_and_white;
+    return params.unscaled ? NULL : params.one_bit ? fit_one_bit : fit_full_range;
 }
 
 #define TIFF_WRITER                                                                                            \

@@ -208,7 +208,7 @@ def both(pair, command):
 
 def assert_same_record(pair, command, escapes):
     both(pair, command)
-    name = command.split()[-1]
+    name = command.split()[-1].split(":")[-1]
     ours, theirs = (
         subprocess.check_output([MAGICK, "identify", "-quiet", "-format", escapes, f"{side}/{name}"])
         for side in ("ours", "theirs")
@@ -238,6 +238,14 @@ def assert_same_record(pair, command, escapes):
         ("wide.png -density 60 -units PixelsPerCentimeter out/a.tif", "%x %U"),
         ("wide.png out/a.bmp", "%m"),
         ("wide.png -define bmp:format=bmp3 out/a.bmp", "%m"),
+        ("wide.png -colors 16 out/a.bmp", "%z %r %k"),
+        ("palette.png -flip BMP3:out/a.bmp", "%z %r"),
+        ("palette.png -type TrueColor out/a.bmp", "%r"),
+        ("logo.png -colors 16 out/a.bmp", "%A %r"),
+        ("logo.png BMP3:out/a.bmp", "%m %A"),
+        ("gray.png -type Bilevel out/a.bmp", "%z"),
+        ("wide.png -density 300 -units PixelsPerInch out/a.bmp", "%x %U"),
+        ("gray.png -threshold 50% -depth 1 -compress LZW out/a.tif", "%z %C"),
         ("wide.png -compress RLE out/a.tif", "%C"),
         ("wide.png -depth 16 out/a.tif", "%z"),
         ("framed.png -trim out/a.png", "%g"),

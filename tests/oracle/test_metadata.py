@@ -158,6 +158,6 @@ def test_info_shows_frames_resolution_and_profile(cpu):
 
 @pytest.mark.parametrize("options, word", [("--dpi 300", b"--dpi"), ("--keep copyright", b"EXIF")])
 def test_what_a_format_cannot_hold_is_announced(cpu, options, word):
-    done = cpu.run("convert", *options.split(), from_a_camera("in.jpg"), "out.bmp")
+    done = cpu.run("convert", *options.split(), from_a_camera("in.jpg"), "out.tga")
     assert (done.returncode, word in done.stderr) == (0, True)
-    cpu("convert", "--keep", "all", "in.jpg", "out.bmp")
+    cpu("convert", "--keep", "all", "in.jpg", "out.tga")

@@ -39,6 +39,51 @@ def test_netpbm_reads_what_we_write(cpu, name, reader):
     assert_same(np.array(Image.open(io.BytesIO(subprocess.check_output([reader, "-quiet", f"out.{name}"])))), photo())
 
 
+def bmp_bits(path):
+    return Path(path).read_bytes()[28]
+
+
+@pytest.mark.parametrize("colors, bits", [(2, 1), (3, 4), (16, 4), (17, 8), (256, 8)])
+@pytest.mark.parametrize("width", [1, 7, 33, 64])
+@pytest.mark.parametrize("header", [[], ["--srgb-header"]])
+def test_bmp_with_a_palette_takes_the_fewest_bits(cpu, colors, bits, width, header):
+    pixels = noise(colors, 1, 3)[0][np.arange(300 * width).reshape(300, width) % colors]
+    cpu("convert", "--colors", 256, *header, "-", "out.bmp", data=to_pam(pixels))
+    assert bmp_bits("out.bmp") == bits
+    assert_same(np.array(Image.open("out.bmp").convert("RGB")), pixels)
+
+
+@pytest.mark.parametrize("channels, bits", [(1, 4), (3, 4), (4, 32)])
+def test_bmp_has_at_most_the_colors_asked_for_and_keeps_its_alpha(cpu, channels, bits):
+    cpu("convert", "--colors", 9, "-", "out.bmp", data=to_pam(noise(40, 30, channels, 65535)))
+    assert (bmp_bits("out.bmp"), len(Image.open("out.bmp").getcolors())) == (bits, 9)
+
+
+@pytest.mark.parametrize("words, dpi", [("", 0), ("--keep dpi", 150), ("--dpi 300 --srgb-header", 300)])
+def test_bmp_records_a_resolution_on_request(cpu, words, dpi):
+    Image.fromarray(photo()).save("in.png", dpi=(150, 150))
+    cpu("convert", *words.split(), "in.png", "out.bmp")
+    assert Image.open("out.bmp").info["dpi"] == pytest.approx((dpi, dpi), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "words", ["out.bmp", *(f"--compression {name} out.tif" for name in ("none", "lzw", "deflate", "packbits", "g4"))]
+)
+def test_one_bit_stores_black_and_white_so(cpu, words):
+    pixels = noise(2003, 1500, 1, 1)
+    cpu("convert", "--one-bit", "-", *words.split(), data=to_pam(pixels, 1))
+    result = Image.open(words.split()[-1])
+    assert result.mode == "1"
+    assert np.array_equal(np.array(result), pixels[..., 0])
+
+
+@pytest.mark.parametrize("name", ["bmp", "tiff"])
+@pytest.mark.parametrize("channels, maxval", [(1, 255), (2, 1), (3, 1)])
+def test_one_bit_leaves_other_images_alone(cpu, name, channels, maxval):
+    data = to_pam(noise(9, 7, channels, maxval), maxval)
+    assert cpu("convert", "--one-bit", "--format", name, data=data) == cpu("convert", "--format", name, data=data)
+
+
 @pytest.mark.parametrize("maxval, bits", [(1, 1), (3, 2), (15, 4), (100, 8), (4095, 16)])
 def test_png_keeps_a_depth_that_it_can_hold_and_rescales_others(cpu, maxval, bits):
     pixels = noise(37, 23, 1, maxval)

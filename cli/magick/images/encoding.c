@@ -53,9 +53,12 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
         encoding->quality = WEBP_QUALITY;
     } else if (is_format(encoding, "png")) {
         encoding->png = name->png.bits ? name->png : style->defines.png;
-        encoding->png.has_palette |= image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8;
-        encoding->colors = MAX_PALETTE_COLORS;
+        if (encoding->png.has_palette ||
+            (image->is_indexed && !encoding->png.channels && encoding->png.bits <= 8))
+            encoding->colors = MAX_PALETTE_COLORS;
         encoding->quality = 0;
+    } else if (is_format(encoding, "bmp") && image->is_indexed) {
+        encoding->colors = MAX_PALETTE_COLORS;
     } else if (is_format(encoding, "tiff")) {
         encoding->is_bitmap = !style->compression && style->depth <= 1 && are_bitmaps(list);
     }
@@ -67,7 +70,6 @@ bool take_over_palette(Encoding *encoding, const Action *action) {
     if (!is_format(encoding, "png") || encoding->png.channels || encoding->png.bits ||
         (style->depth != UNSET && style->depth < 8) || style->no_dither != action->style.no_dither)
         return false;
-    encoding->png.has_palette = true;
     encoding->colors = (int)action->count;
     return true;
 }
@@ -77,9 +79,8 @@ bool has_size_limit(const Encoding *encoding) {
 }
 
 bool same_encoding(const Encoding *a, const Encoding *b) {
-    return a->style->revision == b->style->revision && a->format == b->format &&
-           a->png.has_palette == b->png.has_palette && a->quality == b->quality &&
-           a->is_bitmap == b->is_bitmap &&
+    return a->style->revision == b->style->revision && a->format == b->format && a->colors == b->colors &&
+           a->quality == b->quality && a->is_bitmap == b->is_bitmap &&
            strcmp(a->sampling ? a->sampling : "", b->sampling ? b->sampling : "") == 0;
 }
 
@@ -140,8 +141,9 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;
-    /* ImageMagick's PNM is never a PAM, which many readers would refuse. */
-    if (is_format(encoding, "pnm")) layout.channels = color_channels(&layout);
+    /* Alpha would make these a PAM and a later BMP, which their readers may refuse. */
+    if (is_format(encoding, "pnm") || (is_format(encoding, "bmp") && encoding->is_bmp3))
+        layout.channels = color_channels(&layout);
     if (encoding->png.channels) layout.channels = encoding->png.channels;
     return plan_layout(plan, layout, error);
 }
@@ -181,8 +183,9 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {is_png && style->quality > 0, {"effort", texts->effort}},
         {is_png && defines->png_effort, {"effort", defines->png_effort}},
         {defines->is_lossless_webp && is_format(encoding, "webp"), {"effort", "3"}},
-        {encoding->png.has_palette, {"colors", texts->colors}},
+        {encoding->colors > 0, {"colors", texts->colors}},
         {true, {"quick-palette"}},
+        {true, {"one-bit"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
         {encoding->is_bitmap, {"compression", "g4"}},

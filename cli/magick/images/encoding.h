@@ -8,7 +8,7 @@ typedef struct {
     const Style *style;
     const WriteFormat *format;
     PngKind png;
-    int colors;           /* the most in a PNG's palette, if it has one */
+    int colors;           /* the most in the palette of a PNG or BMP, or 0 for none */
     int quality;          /* 0 for the format's own */
     const char *sampling; /* of a JPEG, or NULL */
     bool is_bmp3, is_progressive, is_animation, is_bitmap;
