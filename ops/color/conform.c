@@ -21,7 +21,12 @@ Status plan_conform(Plan *plan, Shape target, Error *error) {
 static Status expand(Plan *plan, const Step *step, Error *error) {
     FitShape fit = *(const FitShape *)step->params;
     plan->metadata.maxval_before_fit = plan->shape.maxval;
-    return is_picture(&plan->shape) ? plan_conform(plan, fit(plan->shape), error) : STATUS_OK;
+    if (!is_picture(&plan->shape)) return STATUS_OK;
+    Shape target = fit(plan->shape);
+    /* A format that always has alpha would hide the colour where the data is low. */
+    if (has_data_channel(&plan->shape) && has_alpha(&target))
+        TRY(plan_append(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_COLOR}}, error));
+    return plan_conform(plan, target, error);
 }
 
 const Op conform_op = {.name = "conform",

@@ -182,6 +182,16 @@ def test_tags_are_never_left_false(cpu, words, cause, left):
     assert [33550 in page.tags for page in pages] == [33550 in left] * (2 if "--page" in words else 4)
 
 
-def test_a_band_that_becomes_alpha_is_announced(cpu):
+@pytest.mark.parametrize("words", ["out.png", "--colors 9 out.png", "out.bmp", "out.tga"])
+def test_a_band_that_becomes_alpha_is_announced(cpu, words):
     tifffile.imwrite("in.tif", noise(9, 7, 4), photometric="rgb", extrasamples=["unspecified"])
-    assert "alpha" in warning(cpu, "convert", "in.tif", "out.png")
+    assert "alpha" in warning(cpu, "convert", "in.tif", *words.split())
+
+
+@pytest.mark.parametrize("command", ["convert", "magick"])
+@pytest.mark.parametrize("name", ["out.gif", "out.ico"])
+def test_a_band_hides_no_colour_in_a_format_that_always_has_alpha(cpu, command, name):
+    pixels = noise(16, 16, 4)
+    tifffile.imwrite("in.tif", pixels, photometric="rgb", extrasamples=["unspecified"])
+    cpu(command, "in.tif", name)
+    assert_same(np.array(Image.open(name).convert("RGBA")), np.dstack([pixels[..., :3], np.full((16, 16), 255, "u1")]))

@@ -112,7 +112,7 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
 
 /* Where gpuimg would flatten alpha on white, ImageMagick drops it. */
 static Status plan_layout(Plan *plan, Shape layout, Error *error) {
-    if (!has_extra_channel(&layout))
+    if (!has_extra_channel(&layout) || has_alpha(&layout) != has_alpha(&plan->shape))
         TRY(plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_COLOR}}, error));
     if (color_channels(&layout) == 1) TRY(plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error));
     return plan_conform(plan, layout, error);
