@@ -96,7 +96,7 @@ struct Action {
     Numbers numbers;
     Color color;
     int choice;
-    bool makes_gray, sets_colorspace;
+    bool makes_gray, makes_bitmap, sets_colorspace;
     bool spares_outside; /* its blend clears nothing beside the overlay */
     int64_t count;
     const char *key, *text;

@@ -100,6 +100,9 @@ EXACT_COMMANDS = {
         "wide.png -gravity north-east -crop 20x20+1+1 +repage out/a.png",
         "wide.png -compress RLE -write out/a.tif -write out/a.bmp -compress Lossless out/b.tif",
         "gray.png -threshold 50% -compress Fax out/a.tif",
+        "gray.png +level 20%,45% -depth 8 -write out/a.pbm -type Bilevel out/a.png",
+        "wide.png gray.png -compress Group4 out/%d.tif",
+        "wide.png logo.png deep.png framed.png -size 9x9 xc:gray40 xc:gray60 out/%d.pbm",
         "wide.png logo.png ( gray.png -type TrueColorAlpha ) -type Optimize out/%d.png",
     ],
     "channels": [
@@ -246,6 +249,7 @@ def assert_same_record(pair, command, escapes):
         ("gray.png -type Bilevel out/a.bmp", "%z"),
         ("wide.png -density 300 -units PixelsPerInch out/a.bmp", "%x %U"),
         ("gray.png -threshold 50% -depth 1 -compress LZW out/a.tif", "%z %C"),
+        ("gray.png -threshold 50% out/a.tif", "%z"),
         ("wide.png -compress RLE out/a.tif", "%C"),
         ("wide.png -depth 16 out/a.tif", "%z"),
         ("framed.png -trim out/a.png", "%g"),

@@ -6,6 +6,7 @@
 
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/reshape.h"
+#include "cli/magick/images/stretch.h"
 #include "cli/show/messages.h"
 #include "formats/palette/quantize.h"
 #include "formats/table.h"
@@ -44,6 +45,7 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
                     source->format_name);
     encoding->is_bmp3 = name->is_bmp3 || style->defines.is_bmp3;
     encoding->is_progressive = name->is_progressive || style->interlace > 0;
+    encoding->is_bitmap = style->depth <= 1 && are_bitmaps(list);
     /* An image from a JPEG keeps that file's quality and sampling. */
     encoding->quality = style->quality > 0 ? (int)style->quality : quality_of(source);
     if (is_format(encoding, "jpeg")) {
@@ -59,8 +61,6 @@ Status choose_encoding(ImageList list, const FileName *name, const Style *style,
         encoding->quality = 0;
     } else if (is_format(encoding, "bmp") && image->is_indexed) {
         encoding->colors = MAX_PALETTE_COLORS;
-    } else if (is_format(encoding, "tiff")) {
-        encoding->is_bitmap = !style->compression && style->depth <= 1 && are_bitmaps(list);
     }
     return STATUS_OK;
 }
@@ -126,6 +126,13 @@ static Status plan_square(Plan *plan, Error *error) {
                     error);
 }
 
+/* For a fax, ImageMagick normalizes only colour. Gray is cut at the middle, as the format does by itself. */
+static bool is_normalized_to_bitmap(const Encoding *encoding, const Shape *shape) {
+    const char *compression = is_format(encoding, "tiff") ? encoding->style->compression : NULL;
+    bool is_fax = compression && (strcmp(compression, "g4") == 0 || strcmp(compression, "g3") == 0);
+    return is_format(encoding, "pbm") || (is_fax && color_channels(shape) == 3);
+}
+
 static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     const Encoding *encoding = step->params;
     set_metadata(&plan->metadata, encoding);
@@ -139,6 +146,7 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     if (own_depth.maxval) TRY(plan_add(plan, (Step){&depth_op, &own_depth}, error));
     int64_t bits = encoding->png.bits ? encoding->png.bits : encoding->style->depth;
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
+    if (is_normalized_to_bitmap(encoding, &plan->shape)) return plan_black_and_white(plan, error);
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;
     /* Alpha would make these a PAM and a later BMP, which their readers may refuse. */
@@ -185,10 +193,10 @@ static FormatOptions options_for(const Encoding *encoding, OptionTexts *texts) {
         {defines->is_lossless_webp && is_format(encoding, "webp"), {"effort", "3"}},
         {encoding->colors > 0, {"colors", texts->colors}},
         {true, {"quick-palette"}},
-        {true, {"one-bit"}},
+        {encoding->is_bitmap || style->depth == 1, {"one-bit"}},
         {style->no_dither, {"no-dither"}},
         {style->compression && is_format(encoding, "tiff"), {"compression", style->compression}},
-        {encoding->is_bitmap, {"compression", "g4"}},
+        {encoding->is_bitmap && !style->compression && is_format(encoding, "tiff"), {"compression", "g4"}},
         {style->quality > 0, {"jpeg-quality", texts->quality}},
         {style->writes_plain, {"plain"}},
         {style->loop != UNSET, {"loop", texts->loop}},

@@ -17,7 +17,7 @@ Status add_action(Session *session, ListedImage *image, const Action *action, Er
     Link link = {image->chain, action, image->chain ? image->chain->length + 1 : 1};
     image->chain = session_copy(session, &link, sizeof link);
     if (action->effect == MIXES_PIXELS) image->is_indexed = false;
-    if (action->effect < MOVES_PIXELS) image->is_bitmap = false;
+    if (action->effect < MOVES_PIXELS) image->is_bitmap = action->makes_bitmap;
     image->was_made_gray |= action->makes_gray;
     image->was_converted |= action->makes_gray || action->sets_colorspace;
     return image->chain ? STATUS_OK : FAIL_MEMORY(error);

@@ -5,6 +5,7 @@
 #include "cli/magick/images/evaluate.h"
 #include "cli/magick/images/layout.h"
 #include "cli/magick/images/planes.h"
+#include "cli/magick/images/stretch.h"
 #include "formats/palette/reduce.h"
 #include "ops/color/depth.h"
 #include "ops/color/transfer.h"
@@ -142,6 +143,7 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
     if (action->choice > TYPE_OPTIMIZE) action->choice = 2 * (action->choice - TYPE_OPTIMIZE) - 1;
     action->count = MAX_PALETTE_COLORS;
     action->makes_gray = action->choice == TYPE_GRAY || action->choice == TYPE_OPTIMIZE;
+    action->makes_bitmap = action->choice == TYPE_BILEVEL;
     if (action->choice == TYPE_PALETTE) action->perform = reduce_without_alpha;
     if (action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
     if (action->choice == TYPE_PALETTE_BILEVEL_ALPHA) action->perform = reduce_with_bilevel_alpha;
@@ -152,9 +154,8 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
 static Status plan_type(Plan *plan, const Action *action, Error *error) {
     bool is_color = action->choice == TYPE_COLOR || action->choice == TYPE_COLOR_ALPHA;
     bool alpha = action->choice % 2 == 1 || (action->choice == TYPE_GRAY && has_alpha(&plan->shape));
-    TRY(plan_channels(plan, is_color ? 3 : 1, alpha, error));
-    return action->choice == TYPE_BILEVEL ? plan_add(plan, (Step){&depth_op, &(DepthParams){1}}, error)
-                                          : STATUS_OK;
+    return action->makes_bitmap ? plan_black_and_white(plan, error)
+                                : plan_channels(plan, is_color ? 3 : 1, alpha, error);
 }
 
 static Status separate_list(Session *session, const Action *action, Error *error) {
@@ -185,7 +186,8 @@ static const Word words[] = {
                       "Bilevel", "PaletteBilevelAlpha", "Optimize", "GrayscaleMatte", "TrueColorMatte",
                       "PaletteMatte", "PaletteBilevelMatte"),
      .role = ROLE_EARLY_OPERATOR, .plan = plan_type,
-     .help = "Forces the channels. Optimize drops those that the pixels do not need."},
+     .help = "Forces the channels. Bilevel is `-normalize -threshold 50%` on gray, as for PBM. "
+             "Optimize drops those that the pixels do not need."},
     {"-depth", "BITS", parse_depth, SETTING(depth), 1, 64, .role = ROLE_EARLY_OPERATOR, .plan = plan_depth,
      .effect = MOVES_PIXELS, .help = "Now and in the output. More than 16 counts as 16."},
     {"-separate", .perform = separate_list, .help = "Makes a gray image of each channel of `-channel`."},

@@ -1,54 +1,18 @@
 #include "cli/magick/words/stretching.h"
 
-#include <math.h>
-
 #include "cli/magick/images/curves.h"
 #include "cli/magick/images/planes.h"
+#include "cli/magick/images/stretch.h"
 #include "ops/color/levels.h"
 #include "ops/color/lookup.h"
-#include "ops/engine/planner.h"
 #include "ops/measure/histogram.h"
 
 static Status plan_auto_level(Plan *plan, const Action *action, Error *error) {
     return add_curve(plan, action, (Step){&levels_op, &(LevelsParams){.gamma = 1, .is_auto = true}}, error);
 }
 
-static Status expand_survey(Plan *plan, const Step *step, Error *error) {
-    plan->shape.last_is_data = false;
-    TRY(plan_intensity(plan, error));
-    return plan_add(plan, (Step){&histogram_op}, error);
-}
-
-/* A stretch and -equalize take one curve for all channels from the histogram of the intensity. */
-static const Op intensity_histogram_op = {.name = "histogram", .kind = OP_REDUCTION, .expand = expand_survey};
-
-/* The pixels to clip to black and to white. */
-static double clipped(const Numbers *given, int index, double total) {
-    double number = number_or(given, index, given->at[0]);
-    return fmin(fmax(given->is_percent ? number * total / 100 : number, 0), total - 1);
-}
-
-static Status learn_stretch(Stage *stage, Stage *survey, Error *error) {
-    const int64_t top = survey->in.maxval, *up_to = histogram_cumulate_colors(survey);
-    double total = (double)up_to[top];
-    int64_t black = 0, white = top;
-    while ((double)up_to[black] <= clipped(stage->params, 0, total))
-        black++;
-    while (white > 0 && total - (double)up_to[white - 1] <= clipped(stage->params, 1, total))
-        white--;
-    if (black >= white) black = 0, white = top;
-    LevelsParams levels = {
-        {100. * (double)black / (double)top, true}, {100. * (double)white / (double)top, true}, 1};
-    return stage_become(stage, &levels_op, &levels, error);
-}
-
 static Status plan_stretch(Plan *plan, const Action *action, Error *error) {
-    static const Op op = {.name = "normalize",
-                          .kind = OP_ROWS,
-                          .params_size = sizeof(Numbers),
-                          .survey = &intensity_histogram_op,
-                          .learn = learn_stretch};
-    return add_curve(plan, action, (Step){&op, &action->numbers}, error);
+    return add_curve(plan, action, (Step){&stretch_op, &action->numbers}, error);
 }
 
 typedef struct {
