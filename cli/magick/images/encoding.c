@@ -149,6 +149,8 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     if (is_normalized_to_bitmap(encoding, &plan->shape)) return plan_black_and_white(plan, error);
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
     layout.maxval = plan->shape.maxval;
+    if (encoding->style->colors && (is_format(encoding, "jpeg") || is_format(encoding, "tiff")))
+        layout.channels = encoding->style->colors + has_extra_channel(&layout);
     /* Alpha would make these a PAM and a later BMP, which their readers may refuse. */
     if (is_format(encoding, "pnm") || (is_format(encoding, "bmp") && encoding->is_bmp3))
         layout.channels = color_channels(&layout);

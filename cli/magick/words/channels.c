@@ -144,6 +144,7 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
     action->count = MAX_PALETTE_COLORS;
     action->makes_gray = action->choice == TYPE_GRAY || action->choice == TYPE_OPTIMIZE;
     action->makes_bitmap = action->choice == TYPE_BILEVEL;
+    action->style.colors = action->choice <= TYPE_GRAY_ALPHA ? 1 : action->choice <= TYPE_COLOR_ALPHA ? 3 : 0;
     if (action->choice == TYPE_PALETTE) action->perform = reduce_without_alpha;
     if (action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
     if (action->choice == TYPE_PALETTE_BILEVEL_ALPHA) action->perform = reduce_with_bilevel_alpha;
@@ -152,10 +153,8 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
 }
 
 static Status plan_type(Plan *plan, const Action *action, Error *error) {
-    bool is_color = action->choice == TYPE_COLOR || action->choice == TYPE_COLOR_ALPHA;
-    bool alpha = action->choice % 2 == 1 || (action->choice == TYPE_GRAY && has_alpha(&plan->shape));
     return action->makes_bitmap ? plan_black_and_white(plan, error)
-                                : plan_channels(plan, is_color ? 3 : 1, alpha, error);
+                                : plan_channels(plan, action->style.colors, action->choice % 2 == 1, error);
 }
 
 static Status separate_list(Session *session, const Action *action, Error *error) {

@@ -15,6 +15,9 @@
 #include "ops/engine/planner.h"
 
 static Status plan_negate(Plan *plan, const Action *action, Error *error) {
+    /* ImageMagick writes a palette with the alpha that it had, so a negated GIF keeps its clear background. */
+    if (plan->metadata.palette_size > 0 && action->style.channels == CHANNELS_TOGETHER)
+        return plan_add(plan, (Step){&invert_op}, error);
     return add_curve(plan, action, (Step){&invert_op}, error);
 }
 
