@@ -24,7 +24,7 @@ int magick_command_of_link(const char *path) {
     return command_named(slash ? slash + 1 : path);
 }
 
-/* The formats end some messages with advice that names gpuimg's own options, and no command here takes those. */
+/* Some messages of the formats end in advice on gpuimg's own options, which no command here takes. */
 static void cut_native_advice(char *message) {
     char *advice = strrchr(message, ';');
     if (advice && strstr(advice, " --")) *advice = '\0';
