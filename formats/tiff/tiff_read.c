@@ -242,9 +242,9 @@ static Status open_file(TiffDecoder *decoder, Error *error) {
 
 static Status count_planes(TiffDecoder *decoder, Error *error) {
     decoder->planes = tiff_stack_planes(decoder->tiff, &decoder->source, &decoder->page);
+    if (decoder->planes < 2) return STATUS_OK;
     int64_t room = decoder->source.size - (int64_t)libtiff.TIFFGetStrileOffset(decoder->tiff, 0);
-    if (decoder->planes < 2 || decoder->planes <= room / tiff_page_stored_bytes(&decoder->page))
-        return STATUS_OK;
+    if (decoder->planes <= room / tiff_page_stored_bytes(&decoder->page)) return STATUS_OK;
     return input_truncated(decoder->base.input, "the TIFF's stack of planes", error);
 }
 

@@ -34,7 +34,8 @@ int64_t tiff_stack_planes(TIFF *tiff, const TiffSource *source, const TiffPage *
     /* A program that saves one plane of a stack may keep the description. Then no second plane can follow. */
     uint64_t directory = libtiff.TIFFCurrentDirOffset(tiff), start = libtiff.TIFFGetStrileOffset(tiff, 0),
              bytes = (uint64_t)tiff_page_stored_bytes(page);
-    if (start + bytes >= (uint64_t)source->size || (directory > start && directory < start + 2 * bytes))
+    uint64_t size = (uint64_t)source->size;
+    if (start >= size || start + bytes >= size || (directory > start && directory < start + 2 * bytes))
         return 0;
     Bytes fields = {0};
     tiff_fields_read(source, directory, may_count_planes, SIZE_MAX, &fields);

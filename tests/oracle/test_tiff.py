@@ -41,6 +41,15 @@ def test_a_stack_with_one_directory(cpu, options):
     assert "truncated" in cpu.refusal("convert", data=Path("in.tif").read_bytes()[:-2000])
 
 
+@pytest.mark.parametrize("offset", [2**63, 2**63 + 400, 2**64 - 1])
+@pytest.mark.parametrize("description", ["", "ImageJ=1.53\nimages=2\n"])
+def test_a_strip_far_beyond_the_end_is_refused(cpu, offset, description):
+    tifffile.imwrite("in.tif", STACK[0], bigtiff=True, description=description, metadata=None)
+    with tifffile.TiffFile("in.tif", mode="r+b") as file:
+        file.pages[0].tags["StripOffsets"].overwrite(offset)
+    assert "TIFF" in cpu.refusal("convert", "in.tif", "out.pgm")
+
+
 def test_a_plane_saved_with_its_stacks_description_is_one_image(cpu):
     Image.fromarray(STACK[0]).save("pillow.tif", description="ImageJ=1.54\nimages=4\n")
     subprocess.run("tiffcp pillow.tif libtiff.tif", shell=True, check=True)
