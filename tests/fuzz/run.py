@@ -126,7 +126,8 @@ def fuzz(build, limit, name, inputs):
     # libnetpbm leaks a message each time it leaves by longjmp. Older runtimes may misjudge the size of a loaded
     # library's thread-local data, and then crash in the leak check.
     asan_options = f"detect_leaks={int(name != 'pnm')}:intercept_tls_get_addr=0"
-    environment = os.environ | {"FUZZ_FORMAT": name, "ASAN_OPTIONS": asan_options}
+    lsan_options = f"suppressions={TARGETS.resolve().parent / 'leaks.supp'}:print_suppressions=0"
+    environment = os.environ | {"FUZZ_FORMAT": name, "ASAN_OPTIONS": asan_options, "LSAN_OPTIONS": lsan_options}
     with tempfile.TemporaryDirectory() as corpus:
         for number, data in enumerate(inputs):
             Path(corpus, str(number)).write_bytes(data)
