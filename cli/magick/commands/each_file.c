@@ -21,7 +21,9 @@ typedef struct {
 typedef struct {
     Session *session;
     const Script *script;
-    const Action *input; /* the script's action that named the current file */
+    const Action *input;         /* the script's action that named the current file */
+    const Action *operators_end; /* from here to `input` there are only other files */
+    const Action *palette; /* a -colors after which no colour changes, which an encoder can do in a batch */
     Bytes batches;
     void *stems; /* a search tree of the results that the batches may write, without their extensions */
     Status worst;
@@ -77,8 +79,7 @@ static Status join_batch(FileLoop *loop, Batch wanted, const ListedImage *image,
     return bytes_status(&loop->batches, error);
 }
 
-/* `palette` is a -colors that is still to be done, or NULL. */
-static Status write_result(FileLoop *loop, const Action *palette, Error *error) {
+static Status write_result(FileLoop *loop, Error *error) {
     Session *session = loop->session;
     const Style *style = &loop->input->style;
     ImageList list = current_list(session);
@@ -100,8 +101,8 @@ static Status write_result(FileLoop *loop, const Action *palette, Error *error) 
                       source->path == source->name && session->operands.size == 0;
     Encoding encoding;
     TRY(choose_encoding(list, &output.file, style, &encoding, error));
-    if (palette && !(stays_lazy && take_over_palette(&encoding, palette))) {
-        TRY(perform(session, palette, error));
+    if (loop->palette && !(stays_lazy && take_over_palette(&encoding, loop->palette))) {
+        TRY(perform(session, loop->palette, error));
         stays_lazy = false;
     }
     if (!stays_lazy || has_size_limit(&encoding)) return write_list(session, &output, error);
@@ -147,23 +148,13 @@ static Status wait_for_namesakes(FileLoop *loop, const FileName *file, Error *er
     return FAIL_MEMORY(error);
 }
 
-/* Finds a -colors after which no colour changes. An encoder can do that work, so the file can join a batch. */
-static const Action *find_final_palette(const FileLoop *loop) {
-    const Action *found = NULL;
-    for (const Action *action = loop->script->actions; action < loop->input; action++)
-        if (action->role != ROLE_INPUT && (action->perform || action->effect != SETS_METADATA))
-            found = only_chooses_palette(action) ? action : NULL;
-    return found;
-}
-
 static Status process_file(FileLoop *loop, const Action *file, Error *error) {
     bool is_mogrify = loop->script->command == COMMAND_MOGRIFY;
-    const Action *palette = is_mogrify ? find_final_palette(loop) : NULL;
     if (is_mogrify && file->file.kind == NAME_OF_FILE) TRY(wait_for_namesakes(loop, &file->file, error));
     TRY(read_images(loop->session, file, error));
-    for (const Action *action = loop->script->actions; action < loop->input; action++)
-        if (action->role != ROLE_INPUT && action != palette) TRY(perform(loop->session, action, error));
-    if (is_mogrify) return write_result(loop, palette, error);
+    for (const Action *action = loop->script->actions; action < loop->operators_end; action++)
+        if (action->role != ROLE_INPUT && action != loop->palette) TRY(perform(loop->session, action, error));
+    if (is_mogrify) return write_result(loop, error);
     return write_list(loop->session, &(Action){.style = file->style, .file = {NAME_OF_INFO, "-"}}, error);
 }
 
@@ -178,12 +169,20 @@ static Status visit_file(void *context, const Action *file, Error *error) {
     return status == STATUS_NO_GPU ? status : STATUS_OK;
 }
 
+static void note_operator(FileLoop *loop, const Action *action) {
+    loop->operators_end = action + 1;
+    if (loop->script->command == COMMAND_MOGRIFY && (action->perform || action->effect != SETS_METADATA))
+        loop->palette = only_chooses_palette(action) ? action : NULL;
+}
+
 static Status run_loop(Session *session, const Script *script, Error *error) {
-    FileLoop loop = {session, script};
+    FileLoop loop = {session, script, .operators_end = script->actions};
     for (loop.input = script->actions;
          loop.input < script->actions + script->count && loop.worst != STATUS_NO_GPU; loop.input++)
         if (loop.input->role == ROLE_INPUT)
             note_outcome(&loop, for_each_file(session, loop.input, visit_file, &loop, error), error);
+        else
+            note_operator(&loop, loop.input);
     run_batches(&loop, error);
     *error = (Error){0};
     return loop.worst;
