@@ -112,7 +112,7 @@ static void set_metadata(Metadata *metadata, const Encoding *encoding) {
 
 /* Where gpuimg would flatten alpha on white, ImageMagick drops it. */
 static Status plan_layout(Plan *plan, Shape layout, Error *error) {
-    if (!has_extra_channel(&layout) || has_alpha(&layout) != has_alpha(&plan->shape))
+    if (!has_extra_channel(&layout))
         TRY(plan_add(plan, (Step){&extract_op, &(ExtractParams){EXTRACT_COLOR}}, error));
     if (color_channels(&layout) == 1) TRY(plan_add(plan, (Step){&gray_op, &(GrayParams){LUMA_REC709}}, error));
     return plan_conform(plan, layout, error);
@@ -148,7 +148,9 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     if (bits != UNSET) TRY(plan_add(plan, (Step){&depth_op, &(DepthParams){(1 << bits) - 1}}, error));
     if (is_normalized_to_bitmap(encoding, &plan->shape)) return plan_black_and_white(plan, error);
     Shape layout = encoding->format->fit ? encoding->format->fit(plan->shape) : plan->shape;
+    /* The writer fits the depth and a band of data to the format, as for any command. */
     layout.maxval = plan->shape.maxval;
+    layout.last_is_data = has_data_channel(&plan->shape);
     if (encoding->style->colors && (is_format(encoding, "jpeg") || is_format(encoding, "tiff")))
         layout.channels = encoding->style->colors + has_extra_channel(&layout);
     /* Alpha would make these a PAM and a later BMP, which their readers may refuse. */
