@@ -48,7 +48,7 @@ typedef struct {
     /* For writing. */
     int64_t quality, depth, loop, first_scene;
     int interlace, units;
-    int colors; /* the colour channels that -type forces, or 0 */
+    int color_channels; /* as -type forces them, or 0 */
     Numbers density;
     const char *compression;
     bool writes_plain, splits_files;

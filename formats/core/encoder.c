@@ -125,6 +125,10 @@ Shape fit_eight_bits(Shape picture) {
     return picture;
 }
 
+Shape fit_black_and_white(Shape picture) {
+    return picture_shape(picture.width, picture.height, 1, 1);
+}
+
 /* Nobody is surprised that a bitmap's white becomes 255. */
 void encoder_note_rescaling(Encoder *encoder) {
     uint32_t old = encoder->metadata.maxval_before_fit, new = encoder->shape.maxval;

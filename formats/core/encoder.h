@@ -77,6 +77,8 @@ Status encoder_failed(const Encoder *encoder, Error *error);
 Shape fit_full_range(Shape picture);
 /* For formats: the same for those that have only 8 bits. */
 Shape fit_eight_bits(Shape picture);
+/* For formats: the same for those that have only black and white. */
+Shape fit_black_and_white(Shape picture);
 /* For formats of measurements: warns if fit_full_range() has changed the current image's values. */
 void encoder_note_rescaling(Encoder *encoder);
 
@@ -87,11 +89,7 @@ void encoder_note_rescaling(Encoder *encoder);
                     .help = "keep the samples' values; do not stretch their maxval to 255 or 65535"            \
     }
 
-static inline bool is_black_and_white(const Shape *shape) {
-    return is_picture(shape) && shape->channels == 1 && shape->maxval == 1;
-}
-
-/* An entry for the formats that otherwise store such an image as gray of 8 bits. */
+/* An entry for the formats that otherwise store black and white as gray of 8 bits. */
 #define ONE_BIT_OPTION(field_offset)                                                                           \
     {                                                                                                          \
         "one-bit", .offset = (field_offset),                                                                   \

@@ -110,8 +110,7 @@ static struct pam describe(NetpbmKind kind, const Shape *shape) {
                       .depth = (unsigned)shape->channels,
                       .maxval = shape->maxval,
                       .bytes_per_sample = (unsigned)sample_bytes(shape->type)};
-    bool bilevel = shape->channels == 1 && shape->maxval == 1;
-    const char *type = bilevel ? "BLACKANDWHITE" : tuple_types[shape->channels - 1];
+    const char *type = is_black_and_white(shape) ? "BLACKANDWHITE" : tuple_types[shape->channels - 1];
     if (has_extra_channel(shape) && shape->last_is_data) type = data_tuple_type(shape);
     snprintf(pam.tuple_type, sizeof pam.tuple_type, "%s", type);
     return pam;

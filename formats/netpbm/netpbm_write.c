@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "formats/core/raster.h"
 #include "formats/io/bit_rows.h"
 #include "formats/io/byte_order.h"
@@ -66,10 +64,6 @@ static Status begin_image(Encoder *encoder, Error *error) {
     return STATUS_OK;
 }
 
-static Shape fit_pbm(Shape picture) {
-    return picture_shape(picture.width, picture.height, 1, 1);
-}
-
 static Shape fit_pgm(Shape picture) {
     picture.channels = 1;
     return picture;
@@ -85,7 +79,7 @@ static Shape fit_ppm(Shape picture) {
     .holds_data_channel = true, .begin_image = begin_image
 
 const WriteFormat pnm_writer = {.name = "pnm", .options = options, NETPBM_WRITER};
-const WriteFormat pbm_writer = {.name = "pbm", .options = options, .fit = fit_pbm, NETPBM_WRITER};
+const WriteFormat pbm_writer = {.name = "pbm", .options = options, .fit = fit_black_and_white, NETPBM_WRITER};
 const WriteFormat pgm_writer = {.name = "pgm", .options = options, .fit = fit_pgm, NETPBM_WRITER};
 const WriteFormat ppm_writer = {.name = "ppm", .options = options, .fit = fit_ppm, NETPBM_WRITER};
 const WriteFormat pam_writer = {.name = "pam", NETPBM_WRITER};

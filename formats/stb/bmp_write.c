@@ -39,6 +39,7 @@ static void format_indexed(const Shape *shape, const Palette *palette, const uin
     }
 }
 
+/* stb would write gray as RGB, at three times the size, and it would not read back as gray. */
 static void format_gray(const Shape *shape, const uint8_t *pixels, Bytes *file) {
     Palette ramp = {.count = (int)shape->maxval + 1};
     for (int i = 0; i < ramp.count; i++)

@@ -215,10 +215,6 @@ static void close_encoder(Encoder *base) {
     if (encoder->spool > 0) close(encoder->spool);
 }
 
-static Shape fit_black_and_white(Shape picture) {
-    return picture_shape(picture.width, picture.height, 1, 1);
-}
-
 static Shape fit_one_bit(Shape picture) {
     return is_black_and_white(&picture) ? picture : fit_full_range(picture);
 }

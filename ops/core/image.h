@@ -87,6 +87,10 @@ SHARED_FN bool is_picture(const Shape *shape) {
     return shape->type <= SAMPLE_U16 && !shape->is_list;
 }
 
+SHARED_FN bool is_black_and_white(const Shape *shape) {
+    return is_picture(shape) && shape->channels == 1 && shape->maxval == 1;
+}
+
 /* Signed 16-bit samples are held as int32 with a maxval of INT16_MAX, so that no kernel needs a type for them.
  * They are narrowed again when they are written, so an op keeps them in that range or clears the maxval. */
 SHARED_FN bool holds_int16(const Shape *shape) {

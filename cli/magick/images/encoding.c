@@ -151,8 +151,8 @@ static Status plan_for_file(Plan *plan, const Step *step, Error *error) {
     /* The writer fits the depth and a band of data to the format, as for any command. */
     layout.maxval = plan->shape.maxval;
     layout.last_is_data = has_data_channel(&plan->shape);
-    if (encoding->style->colors && (is_format(encoding, "jpeg") || is_format(encoding, "tiff")))
-        layout.channels = encoding->style->colors + has_extra_channel(&layout);
+    if (encoding->style->color_channels && (is_format(encoding, "jpeg") || is_format(encoding, "tiff")))
+        layout.channels = encoding->style->color_channels + has_extra_channel(&layout);
     /* Alpha would make these a PAM and a later BMP, which their readers may refuse. */
     if (is_format(encoding, "pnm") || (is_format(encoding, "bmp") && encoding->is_bmp3))
         layout.channels = color_channels(&layout);

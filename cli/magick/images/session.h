@@ -62,7 +62,7 @@ typedef struct {
     const char *label;
     const Note *notes;
     const Geometry *placement; /* for -composite, or NULL */
-    bool is_indexed;           /* its colours are those of a palette, which a PNG keeps */
+    bool is_indexed;           /* its colours are those of a palette, which a PNG or BMP keeps */
     bool is_bitmap;            /* its file or -type gave it one bit a pixel, and that is still enough */
     bool was_made_gray, was_converted, was_commented;
 } ListedImage;

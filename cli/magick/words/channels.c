@@ -144,7 +144,9 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
     action->count = MAX_PALETTE_COLORS;
     action->makes_gray = action->choice == TYPE_GRAY || action->choice == TYPE_OPTIMIZE;
     action->makes_bitmap = action->choice == TYPE_BILEVEL;
-    action->style.colors = action->choice <= TYPE_GRAY_ALPHA ? 1 : action->choice <= TYPE_COLOR_ALPHA ? 3 : 0;
+    action->style.color_channels = action->choice <= TYPE_GRAY_ALPHA    ? 1
+                                   : action->choice <= TYPE_COLOR_ALPHA ? 3
+                                                                        : 0;
     if (action->choice == TYPE_PALETTE) action->perform = reduce_without_alpha;
     if (action->choice == TYPE_PALETTE_ALPHA) action->perform = reduce_list;
     if (action->choice == TYPE_PALETTE_BILEVEL_ALPHA) action->perform = reduce_with_bilevel_alpha;
@@ -153,8 +155,9 @@ static Status parse_type(const Option *option, const char *text, void *field, Er
 }
 
 static Status plan_type(Plan *plan, const Action *action, Error *error) {
-    return action->makes_bitmap ? plan_black_and_white(plan, error)
-                                : plan_channels(plan, action->style.colors, action->choice % 2 == 1, error);
+    return action->makes_bitmap
+               ? plan_black_and_white(plan, error)
+               : plan_channels(plan, action->style.color_channels, action->choice % 2 == 1, error);
 }
 
 static Status separate_list(Session *session, const Action *action, Error *error) {
