@@ -51,7 +51,8 @@ def make_pictures(folder):
         exif.update({EXIF_MAKE: "Acme", EXIF_ORIENTATION: orientation})
         cat().save(folder / name, quality=93, exif=exif.tobytes())
     frames = [cat().crop((15 * step, 20, 15 * step + 48, 56)) for step in range(4)]
-    frames[0].save(folder / "anim.gif", save_all=True, append_images=frames[1:], duration=80, loop=0)
+    # Newer Pillows would leave holes in the later frames, which ImageMagick shows and gpuimg fills.
+    frames[0].save(folder / "anim.gif", save_all=True, append_images=frames[1:], duration=80, loop=0, optimize=False)
     if FONT.exists():
         (folder / "font.ttf").symlink_to(FONT)
 

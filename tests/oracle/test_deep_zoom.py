@@ -21,7 +21,7 @@ def gmpy2():
 
 
 def exact_counts(gmpy2, center, span, limit, depth, julia=None):
-    with gmpy2.local_context(precision=int(depth * 3.33 * (2 if julia else 1)) + 128):
+    with gmpy2.context(precision=int(depth * 3.33 * (2 if julia else 1)) + 128):
         middle, pixel = gmpy2.mpc(*map(gmpy2.mpfr, center.split(","))), gmpy2.mpfr(span) / WIDTH
         counts = np.zeros((HEIGHT, WIDTH), int)
         for j, i in np.ndindex(counts.shape):
@@ -36,7 +36,7 @@ def exact_counts(gmpy2, center, span, limit, depth, julia=None):
 def minibrot(gmpy2, depth):
     """Near i lies a minibrot of every period, each 5.66 times smaller than the last. Newton's method finds it."""
     period = round(depth / 0.7526) + 3
-    with gmpy2.local_context(precision=int(depth * 3.33) + 128):
+    with gmpy2.context(precision=int(depth * 3.33) + 128):
         c = gmpy2.mpc(0, 1)
         for _ in range(24):
             z = slope = gmpy2.mpc(0)

@@ -63,7 +63,7 @@ def test_bmp_has_at_most_the_colors_asked_for_and_keeps_its_alpha(cpu, channels,
 def test_bmp_records_a_resolution_on_request(cpu, words, dpi):
     Image.fromarray(photo()).save("in.png", dpi=(150, 150))
     cpu("convert", *words.split(), "in.png", "out.bmp")
-    assert Image.open("out.bmp").info["dpi"] == pytest.approx((dpi, dpi), abs=0.02)
+    assert Image.open("out.bmp").info.get("dpi", (0, 0)) == pytest.approx((dpi, dpi), abs=0.02)
 
 
 @pytest.mark.parametrize(
