@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from imagemagick import Pair
+from servers import serving
 
 BUILD = Path(os.environ.get("BUILD", Path(__file__).parents[2] / "build")).resolve()
 # No command leaves a server behind, unless its test asks for one.
@@ -113,9 +114,19 @@ def on_device():
     return choose
 
 
+@pytest.fixture(scope="session")
+def folder_with_a_server():
+    with tempfile.TemporaryDirectory() as folder, serving(Gpuimg("gpu"), XDG_RUNTIME_DIR=folder):
+        yield folder
+
+
 @pytest.fixture(params=["cpu", "gpu"])
-def gpuimg(request, on_device):
-    return on_device(request.param)
+def gpuimg(request, on_device, monkeypatch):
+    """These tests share a server, or thousands of commands would each start CUDA. Those with `on_device` do not."""
+    program = on_device(request.param)
+    if request.param == "gpu":
+        monkeypatch.setenv("XDG_RUNTIME_DIR", request.getfixturevalue("folder_with_a_server"))
+    return program
 
 
 @pytest.fixture
