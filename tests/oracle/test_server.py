@@ -154,7 +154,7 @@ def test_large_buffers_go_back_after_a_pause(cpu, client):
         return int(re.search(r"(\d+) MB cached", server_line(cpu)["name"])[1])
 
     with serving(cpu):
-        client("init", "5000x4000", "then", "sort", "then", "sum")
+        client("init", "5000x4000", "then", "sort", "then", "sum", "--threads", 2)
         wait_until(lambda: megabytes_cached() >= 40)
         wait_until(lambda: megabytes_cached() < 20)
 
