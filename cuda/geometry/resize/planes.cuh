@@ -53,7 +53,12 @@ __device__ Words<F::PLANES> planes_of(const Words<F::PIXEL> &pixels) {
         for (int w = 0; w < 8; w++) // red and green, or blue and 1, times alpha
             products.at[w] =
                 __byte_perm(pixels.at[w / 2], 1, w % 2 ? 0x5452 : 0x5150) * (pixels.at[w / 2] >> 24);
-        return permute_bytes<F::PLANES>(transposed(products), [](int i) { return i; });
+        Words<8> bytes = transposed(products);
+        Words<F::PLANES> planes;
+#pragma unroll
+        for (int plane = 0; plane < F::PLANES; plane++)
+            planes.at[plane] = bytes.at[plane];
+        return planes;
     } else {
         return transposed(pixels);
     }
@@ -110,10 +115,17 @@ class PlaneSums {
         return (((at[c][0][i] >> 8) + at[c][1][i]) >> 8) + at[c][2][i] + at[c][3][i] * 256;
     }
 
-    // Floats give the rounded quotient or one more, and the sign of the remainder tells which.
-    __device__ int32_t quotient(int c, int i, int32_t divisor) const {
-        int32_t estimate = nearest_integer(fmaf(float(high(c, i)), __fdividef(1 << 16, float(divisor)), .125F));
-        return estimate + (int32_t(low(c, i) + (divisor >> 1) - uint32_t(estimate) * divisor) >> 31);
+    // Floats give each rounded quotient or one more, and the sign of the remainder tells which. A transparent
+    // pixel gets levels of 0 or less from its scale of 0, as a branch would keep pixels from overlapping.
+    __device__ void divide_by_alpha(int i, int32_t total, int32_t (&pixel)[4]) const {
+        int32_t alpha = low(3, i), divisor = alpha == UINT8_MAX * total ? UINT8_MAX << WEIGHT_BITS : alpha;
+        float scale = (alpha < HALF ? 0.F : 0x1p16F) * __fdividef(1, fmaxf(float(divisor), 1));
+#pragma unroll
+        for (int c = 0; c < 3; c++) {
+            int32_t estimate = nearest_integer(fmaf(float(high(c, i)), scale, .125F));
+            pixel[c] = estimate + (int32_t(low(c, i) + (divisor >> 1) - uint32_t(estimate) * divisor) >> 31);
+        }
+        pixel[3] = (alpha + HALF) >> WEIGHT_BITS;
     }
 
   public:
@@ -136,17 +148,15 @@ class PlaneSums {
 
     // `total` is that of the weights.
     __device__ void round(int i, int32_t total, int32_t maxval, int32_t (&pixel)[F::CHANNELS]) const {
+        if constexpr (F::ALPHA) {
+            divide_by_alpha(i, total, pixel);
+        } else {
 #pragma unroll
-        for (int c = 0; c < F::CHANNELS; c++) {
-            if constexpr (F::ALPHA) {
-                int32_t alpha = low(3, i),
-                        divisor = alpha == UINT8_MAX * total ? UINT8_MAX << WEIGHT_BITS : alpha;
-                pixel[c] = alpha < HALF ? 0 : c < 3 ? quotient(c, i, divisor) : (alpha + HALF) >> WEIGHT_BITS;
-            } else if constexpr (F::DEPTH == 2) {
-                pixel[c] = max(min(high(c, i) >> (WEIGHT_BITS - 16), maxval), 0);
-            } else {
-                pixel[c] = int32_t(low(c, i)) >> WEIGHT_BITS;
-            }
+            for (int c = 0; c < F::CHANNELS; c++)
+                if constexpr (F::DEPTH == 2)
+                    pixel[c] = max(min(high(c, i) >> (WEIGHT_BITS - 16), maxval), 0);
+                else
+                    pixel[c] = int32_t(low(c, i)) >> WEIGHT_BITS;
         }
     }
 };

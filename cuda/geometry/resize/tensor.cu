@@ -267,6 +267,7 @@ static Status launch_best(const Band *band, std::initializer_list<Kernel> kernel
 Status launch_tensor_resize(const Band *band, bool *taken, Error *error) {
     using Gray = Format<uint8_t, 1>;
     using Rgb = Format<uint8_t, 3>;
+    using Rgba = Format<uint8_t, 4>;
     const Shape &in = band->stage->in;
     auto use = [&](std::initializer_list<Kernel> kernels) { return launch_best(band, kernels, taken, error); };
     *taken = false;
@@ -274,10 +275,11 @@ Status launch_tensor_resize(const Band *band, bool *taken, Error *error) {
     if (in.type == SAMPLE_U16 && in.channels == 3) return use({kernel_for<Format<uint16_t, 3>>()});
     if (in.maxval != UINT8_MAX) return STATUS_OK;
     // Only the commonest images earn kernels with fixed steps, since each takes half a second to compile.
-    if (in.channels == 1) return use({kernel_for<Gray, 2, 2, 5>(), kernel_for<Gray>()});
+    if (in.channels == 1)
+        return use({kernel_for<Gray, 1, 1, 6>(), kernel_for<Gray, 2, 2, 5>(), kernel_for<Gray>()});
     if (in.channels == 3)
         return use({kernel_for<Rgb, 1, 1, 5>(), kernel_for<Rgb, 1, 2, 4>(), kernel_for<Rgb, 2, 2, 3>(),
-                    kernel_for<Rgb, 3, ANY_STEPS, 3>(), kernel_for<Rgb>()});
-    if (in.channels == 4 && has_alpha(&in)) return use({kernel_for<Format<uint8_t, 4>>()});
+                    kernel_for<Rgb, 2, ANY_STEPS, 3>(), kernel_for<Rgb, 3, ANY_STEPS, 3>(), kernel_for<Rgb>()});
+    if (in.channels == 4 && has_alpha(&in)) return use({kernel_for<Rgba>()});
     return STATUS_OK;
 }
