@@ -33,6 +33,12 @@ def output_of(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
+def font_file():
+    """ImageMagick wants a font's path, even for a montage with no labels."""
+    need("fc-match")
+    return output_of("fc-match", "--format=%{file}", "DejaVu Sans")
+
+
 def row(work, ours, peer, result):
     print(f"| {work} | {ours} | {peer} | {result} |", flush=True)
 

@@ -1,6 +1,6 @@
 """Larger jobs on the real photograph: several sizes, the web's formats and contact sheets."""
 
-from harness import CORES, KEEP_WARM, from_cold, need, output_of, row, versus
+from harness import CORES, KEEP_WARM, font_file, from_cold, need, output_of, row, versus
 
 
 def three_sizes(bench):
@@ -43,12 +43,8 @@ def colour_profile(bench):
 def contact_sheet(bench):
     """ImageMagick holds every photo whole, so its time is that of 16, scaled."""
     need("magick")
-    font = "$(find /usr/share/fonts -name DejaVuSans.ttf | head -1)"  # it wants one even with no labels
-    theirs = (
-        bench.script_ms(f"magick montage -font {font} {bench.photos(16)}/*.jpg -geometry 200x200+2+2 out.jpg")
-        * 200
-        / 16
-    )
+    peer = f"magick montage -font {font_file()} {bench.photos(16)}/*.jpg -geometry 200x200+2+2 out.jpg"
+    theirs = bench.script_ms(peer) * 200 / 16
     command = f"gpuimg thumbnail 200x200 then montage --gap 4 --cpu --to out.jpg --recursive {bench.photos(200)}"
     versus("a contact sheet of 200 photos: --cpu", bench.command_ms(command, runs=1), "ImageMagick, scaled", theirs)
 

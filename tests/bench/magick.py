@@ -2,7 +2,7 @@
 
 import statistics
 
-from harness import KEEP_WARM, from_cold, need, output_of, row, versus
+from harness import KEEP_WARM, font_file, from_cold, need, row, versus
 
 # Small pictures leave gpuimg the least room to win, since start-up and the codecs' libraries are most of the time.
 PICTURES = {"web.jpg": (800, 600), "web.png": (800, 600), "icon.png": (128, 96), "icon.jpg": (128, 96)}
@@ -31,13 +31,12 @@ SPREAD = {
 
 
 def imagemagick_spread(bench):
-    need("magick", "fc-match")
-    font = output_of("fc-match", "--format=%{file}", "DejaVu Sans")
+    need("magick")
     for name, size in PICTURES.items():
         bench.image(name, *size)
     ratios = {}
     for job, words in SPREAD.items():
-        command = "magick " + words.format(font=font)
+        command = "magick " + words.format(font=font_file())
         ours, theirs = bench.command_ms(f"gpuimg {command}", runs=5), bench.command_ms(command, runs=3)
         bench.log(command, f"{ours:.1f} ms, against {theirs:.1f} ms")
         ratios[job] = theirs / ours
