@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import needs
 from images import SAMPLES, all_from_pam, as_rgba16, assert_same, from_pam, magick, noise, photo, to_pam
 from PIL import Image, ImageCms
 from web import decode, encode, frames_of, odd_profile, psnr, save_animation, save_png, sprite_frames, tool, visible
@@ -54,6 +55,7 @@ def test_quality_trades_size_for_accuracy(cpu, name):
     assert (np.diff(results, axis=0) > 0).all()
 
 
+@needs("ffmpeg")
 def test_webp_is_what_cwebp_writes_and_ffmpeg_reads_it(cpu):
     cpu("convert", "--quality", 75, save_png(photo(130, 96)), "out.webp")
     assert Path("out.webp").read_bytes() == Path(encode("theirs.webp", "source.png", "-q", 75)).read_bytes()
