@@ -27,7 +27,7 @@ def jobs_in(table):
 
 
 def draw(jobs):
-    width, height = LEFT + round(3.3 * DECADE), TOP + PITCH * sum(len(ratios) + 1 for ratios in jobs.values())
+    width, height = LEFT + round(3.5 * DECADE), TOP + PITCH * sum(len(ratios) + 1 for ratios in jobs.values())
     yield f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {width} {height}'"
     yield "font-family='sans-serif' font-size='11'>"
     yield f"<rect width='{width}' height='{height}' fill='#fff'/>"
