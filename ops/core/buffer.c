@@ -49,8 +49,9 @@ Status buffer_reserve(Buffer *buffer, int64_t size, Error *error) {
         allow_only(buffer, size);
         return STATUS_OK;
     }
-    /* A batch's files differ in size, and to free memory on a card stalls every thread. */
-    int64_t capacity = round_up(size + (buffer->data ? min64(size / 2, MOST_SPARE_BYTES) : 0), 16);
+    /* A batch's files differ in size, and to free a card's or pinned memory stalls every thread. */
+    bool gets_spare = buffer->data && buffer->memory != &host_memory;
+    int64_t capacity = round_up(size + (gets_spare ? min64(size / 2, MOST_SPARE_BYTES) : 0), 16);
     buffer_free(buffer);
     void *block = NULL;
     TRY(buffer->memory->allocate((size_t)(BUFFER_MARGIN + capacity + BUFFER_MARGIN), &block, error));
