@@ -34,9 +34,9 @@ def imagemagick_spread(bench):
     need("magick")
     for name, size in PICTURES.items():
         bench.image(name, *size)
-    ratios = {}
+    font, ratios = font_file(), {}
     for job, words in SPREAD.items():
-        command = "magick " + words.format(font=font_file())
+        command = "magick " + words.format(font=font)
         ours, theirs = bench.command_ms(f"gpuimg {command}", runs=5), bench.command_ms(command, runs=3)
         bench.log(command, f"{ours:.1f} ms, against {theirs:.1f} ms")
         ratios[job] = theirs / ours
