@@ -49,18 +49,41 @@ struct Pair {
     }
 };
 
+// What a pair adds to a moment.
 template <class T>
-__device__ double tiny_term(uint32_t pair, int moment) {
+__device__ auto term_of(uint32_t pair, int moment) {
     using Whole = std::conditional_t<sizeof(T) == 1, uint32_t, uint64_t>;
     Whole a = __byte_perm(pair, 0, 0x4410), b = __byte_perm(pair, 0, 0x4432);
     Whole squares = sizeof(T) == 1 ? __dp4a(pair, pair, 0U) : a * a + b * b;
-    uint64_t bits = moment == MOMENT_A         ? a
-                    : moment == MOMENT_B       ? b
-                    : moment == MOMENT_SQUARES ? squares
-                                               : a * b;
-    double term;
-    memcpy(&term, &bits, sizeof term);
-    return term;
+    return moment == MOMENT_A ? a : moment == MOMENT_B ? b : moment == MOMENT_SQUARES ? squares : a * b;
+}
+
+// The double that has the bits of a whole number.
+static __device__ double tiny(uint64_t whole) {
+    double number;
+    memcpy(&number, &whole, sizeof number);
+    return number;
+}
+
+// One moment of a window's column. At 8 bits the sum is exact in any order, so two terms of the same weight can
+// be added as integers. Doing that for all four moments would spill registers, and be slower.
+template <class T>
+__device__ double sum_column(const uint32_t *pairs, int moment, const SsimWindow &window) {
+    auto term = [&](int tap) { return term_of<T>(pairs[tap], moment); };
+    if (sizeof(T) == 1 && moment <= MOMENT_B) {
+        double sum = window.weights[SSIM_RADIUS] * tiny(term(SSIM_RADIUS));
+#pragma unroll
+        for (int tap = 0; tap < SSIM_RADIUS; tap++)
+            sum = fma(window.weights[tap], tiny(term(tap) + term(HALO - tap)), sum);
+        return sum;
+    }
+    double sum = window.weights[0] * tiny(term(0));
+#pragma unroll
+    for (int tap = 1; tap < SSIM_TAPS; tap++) {
+        double weight = window.weights[min(tap, HALO - tap)];
+        sum = sizeof(T) == 1 ? fma(weight, tiny(term(tap)), sum) : sum + weight * tiny(term(tap));
+    }
+    return sum;
 }
 
 template <class T>
@@ -68,15 +91,8 @@ __device__ void sum_down(const uint32_t (&pairs)[HALO + RUN], const SsimWindow &
 #pragma unroll
     for (int m = 0; m < MOMENTS; m++)
 #pragma unroll
-        for (int y = 0; y < RUN; y++) {
-            double sum = window.weights[0] * tiny_term<T>(pairs[y], m);
-#pragma unroll
-            for (int tap = 1; tap < SSIM_TAPS; tap++) {
-                double weight = window.weights[min(tap, HALO - tap)], term = tiny_term<T>(pairs[y + tap], m);
-                sum = sizeof(T) == 1 ? fma(weight, term, sum) : sum + weight * term;
-            }
-            shared_at<Columns>(place)[y][m][0] = sum;
-        }
+        for (int y = 0; y < RUN; y++)
+            shared_at<Columns>(place)[y][m][0] = sum_column<T>(pairs + y, m, window);
 }
 
 // Returns the sum of those of the thread's windows that have a bit in `counted`.
@@ -140,15 +156,16 @@ __global__ void __launch_bounds__(THREADS, 2)
     for (int first = 0; first < height; first += RUN) {
         sum_down<T>(pairs, windows.scaled_down, column);
         __syncthreads();
+        if (first + warp < height) total += sum_run(runs, counted, windows);
+        // Loaded any sooner, these would take registers from the sums.
         Pair next[RUN];
 #pragma unroll
         for (int y = 0; y < RUN; y++)
             next[y] = pair_in(first + RUN + HALO + y);
-        if (first + warp < height) total += sum_run(runs, counted, windows);
+        __syncthreads();
 #pragma unroll
         for (int y = 0; y < HALO + RUN; y++)
             pairs[y] = y < HALO ? pairs[RUN + y] : next[y - HALO].word();
-        __syncthreads();
     }
     total = warp_sum(total);
     if (threadIdx.x % WARP == 0)

@@ -95,10 +95,13 @@ struct Levels {
     }
 };
 
+// Added to a sum so that dropping its fraction rounds it.
+constexpr int HALF = 1 << (WEIGHT_BITS - 1);
+
 // The sums of a strip for 8 rows or columns. A lane has four, numbered as in add_product().
 template <class F>
 class PlaneSums {
-    static constexpr int HALF = 1 << (WEIGHT_BITS - 1), POWERS = DIGITS + F::DEPTH - 1;
+    static constexpr int POWERS = DIGITS + F::DEPTH - 1;
     int32_t at[F::CHANNELS][POWERS][4] = {}; // for each power of 256
 
     // The lower 32 bits of a sum.
@@ -164,11 +167,11 @@ class PlaneSums {
 // Filters a strip for two groups of 8 rows or columns. `inputs(group)` makes a function that gives the planes
 // of the lane's next four inputs. The results are those of the lane's upper and lower output, each with two
 // pixels from each group.
-template <class F, int STEPS, class Inputs>
-__device__ void filter_strip(const StripWeights<STEPS> &weights, int steps, int32_t maxval, Inputs inputs,
+template <class F, class Inputs>
+__device__ void filter_strip(const StripWeights<ANY_STEPS> &weights, int steps, int32_t maxval, Inputs inputs,
                              Levels<F> (&results)[2]) {
     // Groups go one after the other to spare registers, unless together they can share the loads of weights.
-    constexpr int TOGETHER = STEPS == ANY_STEPS && F::PLANES <= 3 ? 2 : 1;
+    constexpr int TOGETHER = F::PLANES <= 3 ? 2 : 1;
     decltype(inputs(0)) next[] = {inputs(0), inputs(1)};
 #pragma unroll
     for (int first = 0; first < 2; first += TOGETHER) {
@@ -184,6 +187,39 @@ __device__ void filter_strip(const StripWeights<STEPS> &weights, int steps, int3
         for (int i = 0; i < 4 * TOGETHER; i++) {
             int lower = i / 2 % 2, group = first + i / 4;
             sums[i / 4].round(i % 4, weights.totals[lower], maxval, results[lower].at[2 * group + i % 2]);
+        }
+    }
+}
+
+// The same with fixed steps, where all the inputs are at hand. The digits then go one after the other, by
+// Horner's rule, which takes a third of the registers.
+template <class F, int STEPS, class Inputs>
+__device__ void filter_strip(const StripWeights<STEPS> &weights, int, int32_t, Inputs inputs,
+                             Levels<F> (&results)[2]) {
+    static_assert(F::DEPTH == 1, "the sums must fit in 32 bits");
+#pragma unroll
+    for (int group = 0; group < 2; group++) {
+        auto next = inputs(group);
+        Words<F::PLANES> early[STEPS], late[STEPS];
+#pragma unroll
+        for (int step = 0; step < STEPS; step++)
+            early[step] = next(), late[step] = next();
+#pragma unroll
+        for (int c = 0; c < F::CHANNELS; c++) {
+            int32_t sums[4] = {};
+#pragma unroll
+            for (int digit = DIGITS - 1; digit >= 0; digit--) {
+#pragma unroll
+                for (int32_t &sum : sums)
+                    sum = sum * 256 + (digit == 0 ? HALF : 0);
+#pragma unroll
+                for (int step = 0; step < STEPS; step++)
+                    add_product(sums, weights.held[step].digits[digit],
+                                {{early[step].at[c], late[step].at[c]}});
+            }
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                results[i / 2].at[2 * group + i % 2][c] = sums[i] >> WEIGHT_BITS;
         }
     }
 }

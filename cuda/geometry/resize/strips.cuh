@@ -101,34 +101,33 @@ constexpr int ANY_STEPS = 0;
 // level 1 cache is too small for those of all warps.
 template <int STEPS>
 struct StripWeights {
-    StepWeights held[STEPS + (STEPS == ANY_STEPS)]; // an array cannot be empty
+    StepWeights held[STEPS];
+
+    __device__ StripWeights(const Strips &axis, int strip) {
+#pragma unroll
+        for (int step = 0; step < STEPS; step++)
+            held[step].load(axis.lane_matrices(strip) + step * STEP_PACKS);
+    }
+};
+
+template <>
+struct StripWeights<ANY_STEPS> {
     const uint4 *matrices;
     int32_t totals[2]; // of the upper and the lower output
 
-    __device__ StripWeights(const Strips &axis, int strip) : matrices(axis.lane_matrices(strip)) {
-#pragma unroll
-        for (int step = 0; step != STEPS; step++)
-            held[step].load(matrices + step * STEP_PACKS);
-#pragma unroll
-        for (int lower = 0; lower < 2; lower++)
-            totals[lower] = axis.lane_taps(strip, lower).total;
-    }
+    __device__ StripWeights(const Strips &axis, int strip)
+        : matrices(axis.lane_matrices(strip)), totals{axis.lane_taps(strip, 0).total,
+                                                      axis.lane_taps(strip, 1).total} {}
 
     // Calls `body` with the weights of each step in turn.
     template <class Body>
     __device__ void for_each_step(int steps, Body body) const {
-        if constexpr (STEPS == ANY_STEPS) {
-            // The first step stands outside the loop so that sums need not be cleared.
-            const uint4 *next = matrices;
-            StepWeights weights;
-            weights.load(next), body(weights);
+        // The first step stands outside the loop so that sums need not be cleared.
+        const uint4 *next = matrices;
+        StepWeights weights;
+        weights.load(next), body(weights);
 #pragma unroll 1
-            for (; steps > 1; steps--)
-                weights.load(next += STEP_PACKS), body(weights);
-        } else {
-#pragma unroll
-            for (const StepWeights &weights : held)
-                body(weights);
-        }
+        for (; steps > 1; steps--)
+            weights.load(next += STEP_PACKS), body(weights);
     }
 };

@@ -15,7 +15,8 @@ extern "C" {
 #include "ops/geometry/resize/resample.h"
 }
 
-constexpr int MAX_TILE_STRIPS = 48;
+// Taller tiles share fewer rows, yet on an H200 they are no quicker.
+constexpr int MAX_TILE_STRIPS = 28;
 // A second slab gets room unless fewer blocks than this would then fit in a multiprocessor.
 constexpr int FEWEST_BLOCKS = 3;
 constexpr int64_t MAX_MATRIX_BYTES = 64 << 20;
@@ -152,11 +153,13 @@ __global__ void __launch_bounds__(THREADS, BLOCKS) resize_tiles(const __grid_con
             if (++slab < window.end_slab) finish_copies();
         }
         Levels<F> results[2];
-        filter.down(weights, window, results);
         int buffer = strip % 2 * writer.BUFFER_BYTES, next = min(strip + 1, strips - 1);
+        Window own = window;
+        window = windows[next];
+        filter.down(weights, own, results);
         writer.put(buffer, 0, results[0].pixels());
         writer.put(buffer, 1, results[1].pixels());
-        weights = StripWeights<DOWN>(job.down, first + next), window = windows[next];
+        weights = StripWeights<DOWN>(job.down, first + next);
         // One barrier serves both the results and the next slab.
         if (slab < window.end_slab) await_copies();
         __syncthreads();
@@ -267,7 +270,6 @@ static Status launch_best(const Band *band, std::initializer_list<Kernel> kernel
 Status launch_tensor_resize(const Band *band, bool *taken, Error *error) {
     using Gray = Format<uint8_t, 1>;
     using Rgb = Format<uint8_t, 3>;
-    using Rgba = Format<uint8_t, 4>;
     const Shape &in = band->stage->in;
     auto use = [&](std::initializer_list<Kernel> kernels) { return launch_best(band, kernels, taken, error); };
     *taken = false;
@@ -278,8 +280,8 @@ Status launch_tensor_resize(const Band *band, bool *taken, Error *error) {
     if (in.channels == 1)
         return use({kernel_for<Gray, 1, 1, 6>(), kernel_for<Gray, 2, 2, 5>(), kernel_for<Gray>()});
     if (in.channels == 3)
-        return use({kernel_for<Rgb, 1, 1, 5>(), kernel_for<Rgb, 1, 2, 4>(), kernel_for<Rgb, 2, 2, 3>(),
+        return use({kernel_for<Rgb, 1, 1, 6>(), kernel_for<Rgb, 1, 2, 5>(), kernel_for<Rgb, 2, 2, 4>(),
                     kernel_for<Rgb, 2, ANY_STEPS, 3>(), kernel_for<Rgb, 3, ANY_STEPS, 3>(), kernel_for<Rgb>()});
-    if (in.channels == 4 && has_alpha(&in)) return use({kernel_for<Rgba>()});
+    if (in.channels == 4 && has_alpha(&in)) return use({kernel_for<Format<uint8_t, 4>>()});
     return STATUS_OK;
 }
