@@ -1,6 +1,6 @@
-"""PNG and JPEG, on a 12-megapixel photograph."""
+"""PNG and JPEG, on the real photograph."""
 
-from harness import need, row, versus
+from harness import ms, need, output_of, row, versus
 
 
 def codecs(bench):
@@ -19,4 +19,15 @@ def codecs(bench):
         versus(f"{work}, 12 MP", ours, "libvips", bench.command_ms(f"vips copy {source} {target}{options}"))
 
 
-SECTIONS = [codecs]
+def smooth_png(bench):
+    """A thumbnail stretched this far has long runs and near repeats, which can make a search for matches slow."""
+    seed, times = bench.photo("little.jpg"), []
+    for size in "4000x3000!", "12649x9487!":
+        output_of("gpuimg", "resize", size, "--cpu", seed, "smooth.ppm", cwd=bench.folder)
+        times.append(bench.command_ms("gpuimg convert smooth.ppm out.png", runs=5))
+    (bench.folder / "smooth.ppm").unlink()
+    small, large = times
+    row("a smooth PPM of 120 MP to PNG", ms(large), f"12 MP {ms(small)}", f"{large / small:.1f} times as long")
+
+
+SECTIONS = [codecs, smooth_png]
